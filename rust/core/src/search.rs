@@ -1,0 +1,1 @@
+//! What search engines need for each character.
