@@ -1,0 +1,200 @@
+//! The perceptron's passes: decode a sentence, and move the weights towards the right tags.
+
+use std::array::from_fn;
+
+use hancut_core::Result;
+use hancut_core::perceptron::viterbi::{self, S, Scores, Transitions};
+use hancut_core::perceptron::{MAX_FEATURE_WORD, Row, WordRow, add_word, gather};
+
+use super::Options;
+use super::features::{Features, WordMatch};
+use crate::examples::Examples;
+
+/// How many sentences pass between two reports of progress.
+const REPORT_EVERY: i64 = 1024;
+
+pub struct Weights {
+    pub rows: Vec<Row>,
+    /// By word feature.
+    pub words: Vec<WordRow>,
+    pub transitions: Transitions,
+}
+
+impl Weights {
+    /// The sum of these word features.
+    pub fn word_row(&self, features: &[u32]) -> WordRow {
+        let rows = features.iter().map(|&feature| &self.words[feature as usize]);
+        rows.fold([0; 32], |sum, row| from_fn(|lane| sum[lane].wrapping_add(row[lane])))
+    }
+}
+
+/// Weights with what it takes to average them: the sum of each change times its time.
+struct Averaged<const N: usize> {
+    timed_changes: Vec<[i64; N]>,
+}
+
+impl<const N: usize> Averaged<N> {
+    fn new(weights: &[[i16; N]]) -> Self {
+        Self { timed_changes: vec![[0; N]; weights.len()] }
+    }
+
+    #[inline]
+    fn change(&mut self, weights: &mut [[i16; N]], row: usize, lane: usize, by: i16, time: i64) {
+        weights[row][lane] = weights[row][lane].saturating_add(by);
+        self.timed_changes[row][lane] += i64::from(by) * time;
+    }
+
+    fn average(&self, weights: &mut [[i16; N]], time: i64) {
+        for (weight, &timed) in
+            weights.as_flattened_mut().iter_mut().zip(self.timed_changes.as_flattened())
+        {
+            *weight = (f64::from(*weight) - timed as f64 / time as f64).round() as i16;
+        }
+    }
+}
+
+/// One sentence. Its steps run from two before it to one after it.
+struct Sentence<'a> {
+    gold: &'a [u8],
+    steps: &'a [[u32; 3]],
+    matches: &'a [WordMatch],
+}
+
+struct Learner<'a> {
+    weights: Weights,
+    classes: &'a [Vec<u32>],
+    rows: Averaged<16>,
+    words: Averaged<32>,
+    transitions: Averaged<4>,
+    time: i64,
+    step_rows: Vec<Row>,
+    scores: Vec<Scores>,
+    guess: Vec<u8>,
+}
+
+/// The average of the weights after each sentence of each pass.
+pub fn learn(
+    weights: Weights,
+    examples: &Examples,
+    features: &Features,
+    classes: &[Vec<u32>],
+    options: &Options,
+    progress: &mut dyn FnMut(f64) -> Result<()>,
+) -> Result<Weights> {
+    let mut learner = Learner {
+        rows: Averaged::new(&weights.rows),
+        words: Averaged::new(&weights.words),
+        transitions: Averaged::new(&weights.transitions),
+        weights,
+        classes,
+        time: 0,
+        step_rows: Vec::new(),
+        scores: Vec::new(),
+        guess: Vec::new(),
+    };
+    // Drawn as u32, so that the order is the same on every platform.
+    let mut order: Vec<_> = (0..examples.sentences.len()).collect();
+    let mut random = fastrand::Rng::with_seed(options.seed);
+    for _ in 0..options.epochs {
+        (1..order.len()).for_each(|at| order.swap(at, random.u32(..=at as u32) as usize));
+        for &index in &order {
+            let range = &examples.sentences[index];
+            let sentence = Sentence {
+                gold: &examples.tags[range.clone()],
+                steps: &features.steps[range.start - 2..=range.end],
+                matches: &features.matches[features.sentence_matches[index].clone()],
+            };
+            learner.decode(&sentence, options.margin);
+            learner.correct(&sentence);
+            learner.time += 1;
+            if learner.time % REPORT_EVERY == 0 {
+                progress(learner.time as f64 / (options.epochs as f64 * order.len() as f64))?;
+            }
+        }
+    }
+    let Learner { mut weights, rows, words, transitions, time, .. } = learner;
+    rows.average(&mut weights.rows, time.max(1));
+    words.average(&mut weights.words, time.max(1));
+    transitions.average(&mut weights.transitions, time.max(1));
+    Ok(weights)
+}
+
+impl Learner<'_> {
+    /// Guesses the tags, with each right one handicapped by `margin`.
+    fn decode(&mut self, sentence: &Sentence, margin: i16) {
+        let Self { weights, step_rows, scores, guess, .. } = self;
+        step_rows.clear();
+        step_rows.extend(sentence.steps.iter().map(|step| {
+            let [shape, symbol, pair] = step.map(|row| &weights.rows[row as usize]);
+            from_fn(|lane| shape[lane].wrapping_add(symbol[lane]).wrapping_add(pair[lane]))
+        }));
+        scores.clear();
+        scores.extend(step_rows.windows(4).map(gather));
+        scores.extend([[0; 4]; MAX_FEATURE_WORD]);
+        for word in sentence.matches {
+            add_word(
+                &mut scores[word.start as usize..],
+                &weights.word_row(&self.classes[word.class as usize]),
+            );
+        }
+        for (score, &gold) in scores.iter_mut().zip(sentence.gold) {
+            score[usize::from(gold)] = score[usize::from(gold)].saturating_sub(margin);
+        }
+        guess.resize(sentence.gold.len(), 0);
+        viterbi::best_tags(&scores[..guess.len()], &weights.transitions, guess);
+    }
+
+    fn correct(&mut self, sentence: &Sentence) {
+        let Self { weights, guess, time, .. } = self;
+        if guess == sentence.gold {
+            return;
+        }
+        let wrong = |&at: &usize| guess[at] != sentence.gold[at];
+        for (tags, by) in [(sentence.gold, 1), (&guess[..], -1)] {
+            let tag = |at: usize| tags.get(at).map_or(S, |&tag| usize::from(tag));
+            for at in (0..tags.len()).filter(wrong) {
+                for (step, position) in sentence.steps[at..at + 4].iter().zip([3, 2, 1, 0]) {
+                    for &row in step {
+                        self.rows.change(
+                            &mut weights.rows,
+                            row as usize,
+                            4 * position + tag(at),
+                            by,
+                            *time,
+                        );
+                    }
+                }
+                self.transitions.change(
+                    &mut weights.transitions,
+                    tag(at.wrapping_sub(1)),
+                    tag(at),
+                    by,
+                    *time,
+                );
+                if at + 1 == tags.len() || !wrong(&(at + 1)) {
+                    self.transitions.change(
+                        &mut weights.transitions,
+                        tag(at),
+                        tag(at + 1),
+                        by,
+                        *time,
+                    );
+                }
+            }
+            for word in sentence.matches {
+                let start = word.start as usize;
+                for at in (start..start + word.length as usize).filter(wrong) {
+                    for &feature in &self.classes[word.class as usize] {
+                        self.words.change(
+                            &mut weights.words,
+                            feature as usize,
+                            4 * (at - start) + tag(at),
+                            by,
+                            *time,
+                        );
+                    }
+                }
+            }
+        }
+    }
+}

@@ -1,0 +1,31 @@
+//! Word lists from outside the corpus.
+
+use hancut_core::symbol::Symbol;
+
+use crate::examples::Speller;
+
+/// A word of a list.
+pub(crate) struct Listed {
+    pub symbols: Vec<Symbol>,
+    pub frequency: u32,
+    pub tag: Option<String>,
+}
+
+/// Words with frequencies, and tags if known. The perceptron learns how far to trust each list.
+#[derive(Default)]
+pub struct WordList {
+    pub(crate) words: Vec<Listed>,
+    speller: Speller,
+}
+
+impl WordList {
+    /// Adds a word. Any frequency counts as at least 1.
+    pub fn push(&mut self, word: &str, frequency: u32, tag: Option<&str>) {
+        let symbols = self.speller.symbols(word).to_vec();
+        self.words.push(Listed {
+            symbols,
+            frequency: frequency.max(1),
+            tag: tag.map(str::to_owned),
+        });
+    }
+}
