@@ -1,0 +1,72 @@
+"""hancut cuts Chinese text into words, with offsets, for search.
+
+>>> import hancut
+>>> hancut.cut("南京市长江大桥")
+['南京市', '长江', '大桥']
+"""
+
+from __future__ import annotations
+
+import functools
+import importlib
+from typing import TYPE_CHECKING, Any
+
+from ._errors import (
+    CorpusError,
+    DictionaryError,
+    DocumentError,
+    HancutError,
+    LimitError,
+    ModelError,
+    QueryError,
+    SearchIndexError,
+    SettingsError,
+)
+from ._model import Model
+from ._native import Token, __version__
+from ._segmenter import Segmenter
+
+# Imported on first use, so that a program that only cuts starts quickly.
+_LAZY = {
+    "Analyzer": "._analyzer",
+    "Tagger": "._tagging",
+    "discover": "._discover",
+    "evaluate": "._evaluation",
+    "explain": "._explain",
+    "highlight": ".search",
+    "keywords": "._keywords",
+    "train": "._training",
+    "train_tagger": "._tagging",
+}
+
+
+def __getattr__(name: str) -> Any:
+    if name not in _LAZY:
+        raise AttributeError(f"module 'hancut' has no attribute {name!r}")
+    value = globals()[name] = getattr(importlib.import_module(_LAZY[name], __name__), name)
+    return value
+
+
+@functools.cache
+def _default() -> Segmenter:
+    return Segmenter()
+
+
+def cut(text: str, mode: str = "precise") -> list[str]:
+    """Cut `text` into words with the bundled model. See `Segmenter.cut`."""
+    return _default().cut(text, mode)
+
+
+def tokenize(text: str, mode: str = "precise", offsets: str = "char") -> list[Token]:
+    """Cut `text` into tokens with offsets. See `Segmenter.tokenize`."""
+    return _default().tokenize(text, mode, offsets)
+
+
+def join(text: str, sep: str = " ", mode: str = "precise") -> str:
+    """The words of `text` as one string. See `Segmenter.join`."""
+    return _default().join(text, sep, mode)
+
+
+def tag(text: str) -> list[tuple[str, str]]:
+    """The words of `text`, each with its part of speech. See `Segmenter.tag`."""
+    return _default().tag(text)

@@ -1,0 +1,73 @@
+"""The `hancut` command. Each subcommand is a module with `add_arguments` and `run`."""
+
+import argparse
+import importlib
+import io
+import os
+import sys
+from collections.abc import Sequence
+
+from .. import HancutError, __version__
+from .._terminal import printable
+
+COMMANDS = {
+    "cut": "cut text into words",
+    "tag": "give each word its part of speech",
+    "keywords": "find the keywords of texts",
+    "analyze": "show the tokens that an analyzer makes",
+    "explain": "show why a text was cut as it was",
+    "train": "train a model on a corpus",
+    "evaluate": "score models against a gold corpus",
+    "discover": "find new words in raw text",
+    "index": "put documents into a search index",
+    "search": "search an index and highlight the hits",
+}
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command line and return its exit code."""
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    try:
+        options = _parse(sys.argv[1:] if arguments is None else arguments)
+        code: int | None = options.run(options)
+        sys.stdout.flush()
+    except BrokenPipeError:
+        # Python flushes standard output again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return 0
+    except KeyboardInterrupt:
+        return 130
+    except OSError as error:
+        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except (HancutError, ValueError) as error:
+        return _fail(str(error))
+    return code or 0
+
+
+def _fail(message: str) -> int:
+    print(f"hancut: {printable(message)}", file=sys.stderr)
+    return 1
+
+
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+    parser = argparse.ArgumentParser(
+        prog="hancut",
+        description="Cut, index and search Chinese text.",
+        epilog="Run `hancut COMMAND --help` for its options and examples.",
+    )
+    parser.add_argument("--version", action="version", version=f"hancut {__version__}")
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for name, summary in COMMANDS.items():
+        command = commands.add_parser(
+            name, help=summary, formatter_class=argparse.RawDescriptionHelpFormatter
+        )
+        # Only the command that runs is imported.
+        if name in arguments[:1]:
+            module = importlib.import_module(f"{__name__}.{name}")
+            command.description = module.__doc__
+            command.set_defaults(run=module.run)
+            module.add_arguments(command)
+            return command.parse_intermixed_args(arguments[1:])
+    return parser.parse_args(arguments)

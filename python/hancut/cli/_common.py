@@ -1,0 +1,57 @@
+"""Options and terminal output that the subcommands share."""
+
+import argparse
+import codecs
+import os
+import sys
+from typing import TextIO
+
+from .._segmenter import Segmenter
+
+
+def _encoding(name: str) -> str:
+    try:
+        codecs.lookup(name)
+    except LookupError:
+        raise argparse.ArgumentTypeError(f"unknown encoding {name!r}") from None
+    return name
+
+
+def add_encoding(parser: argparse.ArgumentParser) -> None:
+    """Add `--encoding`."""
+    parser.add_argument(
+        "--encoding",
+        type=_encoding,
+        default="utf-8",
+        help="of the input, such as gb18030 or big5 (default: utf-8)",
+    )
+
+
+def add_segmenter_options(parser: argparse.ArgumentParser) -> None:
+    """Add the options that `make_segmenter` reads."""
+    group = parser.add_argument_group("segmenter")
+    group.add_argument("--model", metavar="FILE", help="a model of your own")
+    group.add_argument("--method", help="perceptron, hmm, fmm, bmm, bimm or hybrid")
+    group.add_argument("-u", "--user-dict", metavar="FILE", action="append", help="words to force")
+    group.add_argument("--hints", metavar="FILE", action="append", help="words to favour")
+    group.add_argument(
+        "--dict-encoding",
+        metavar="NAME",
+        type=_encoding,
+        default="utf-8",
+        help="of those two files (default: utf-8)",
+    )
+
+
+def make_segmenter(options: argparse.Namespace) -> Segmenter:
+    """The segmenter that the options ask for."""
+    encoding = options.dict_encoding
+    segmenter = Segmenter(options.model, options.method)
+    segmenter = segmenter.with_dictionary(options.hints or [], hints=True, encoding=encoding)
+    return segmenter.with_dictionary(options.user_dict or [], encoding=encoding)
+
+
+def use_colour(stream: TextIO | None = None) -> bool:
+    """Whether `stream`, by default standard output, is a terminal that wants colour."""
+    is_terminal = (stream or sys.stdout).isatty()
+    return is_terminal and not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"

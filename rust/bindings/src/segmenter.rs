@@ -1,0 +1,216 @@
+//! The methods of `hancut.Segmenter` that run for every text. They are native, with no Python
+//! frame around them, because that would be a tenth of the time of a short query.
+
+use std::borrow::Cow;
+use std::cell::Cell;
+use std::sync::Arc;
+
+use hancut_core::text::OffsetUnit;
+use hancut_core::{Mode, Scratch, Segmenter, Span};
+use pyo3::prelude::*;
+use pyo3::types::{PyList, PyString};
+
+use crate::batch;
+use crate::error::OrRaise;
+use crate::model::PyModel;
+use crate::strings::{Text, code_points, new_string, word_list};
+use crate::token::token_list;
+use crate::user_words::PyUserWords;
+use crate::workspace::{Kept, detach_if_long, with_kept};
+
+/// A text, its words, and the memory that cutting it takes.
+#[derive(Default)]
+pub struct Workspace {
+    pub text: Vec<u32>,
+    pub words: Vec<Span>,
+    pub scratch: Scratch,
+    joined: Vec<u32>,
+}
+
+thread_local!(static WORKSPACE: Kept<Workspace> = const { Cell::new(None) });
+
+impl Workspace {
+    #[inline]
+    pub fn segment(&mut self, segmenter: &Segmenter, text: Text<'_>, mode: Mode) {
+        text.read_into(&mut self.text);
+        self.words.clear();
+        segmenter.segment(&self.text, mode, &mut self.scratch, &mut self.words);
+    }
+
+    /// The words that are not blank, with `separator` between them.
+    fn join(&mut self, separator: &[u32]) -> &[u32] {
+        hancut_core::text::join(&self.text, &self.words, separator, &mut self.joined)
+    }
+}
+
+/// The native base of `hancut.Segmenter`.
+#[pyclass(frozen, subclass, name = "Segmenter", module = "hancut._native")]
+pub struct PySegmenter(Segmenter);
+
+impl PySegmenter {
+    pub fn core(&self) -> &Segmenter {
+        &self.0
+    }
+
+    /// Cuts `text` in this thread's workspace, and lends that to `finish`.
+    #[inline]
+    pub fn with_words<R>(
+        &self,
+        text: &Bound<'_, PyAny>,
+        mode: Mode,
+        finish: impl FnOnce(&mut Workspace) -> PyResult<R>,
+    ) -> PyResult<R> {
+        let (py, text) = (text.py(), Text::of(text)?);
+        with_kept(&WORKSPACE, text.len(), |space| {
+            detach_if_long(py, text.len(), || space.segment(&self.0, text, mode));
+            finish(space)
+        })
+    }
+
+    /// The list of `finish(text, words)` for each of `texts`.
+    fn map_words<'py>(
+        &self,
+        texts: &Bound<'py, PyAny>,
+        mode: Mode,
+        threads: Option<isize>,
+        finish: impl Fn(&[u32], &[Span]) -> PyResult<Bound<'py, PyList>>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let work = |space: &mut Workspace, text: Text<'_>| {
+            space.segment(&self.0, text, mode);
+            space.words.clone()
+        };
+        let mut codes = Vec::new();
+        batch::map(texts, threads, work, |text, words| {
+            text.read_into(&mut codes);
+            finish(&codes, &words).map(Bound::into_any)
+        })
+    }
+}
+
+/// The characters of a separator, by default one space.
+struct Separator(Cow<'static, [u32]>);
+
+impl Separator {
+    const SPACE: Self = Self(Cow::Borrowed(&[b' ' as u32]));
+}
+
+#[pymethods]
+impl PySegmenter {
+    #[new]
+    fn new(model: &PyModel, method: Option<&str>, words: &PyUserWords) -> PyResult<Self> {
+        let method = method.map(str::parse).transpose().or_raise()?;
+        Segmenter::new(Arc::clone(model.core()), method, words.0.clone()).map(Self).or_raise()
+    }
+
+    /// The name of the method that groups characters into words.
+    #[getter]
+    fn method(&self) -> &'static str {
+        self.0.method().name()
+    }
+
+    #[getter]
+    fn _user_words(&self) -> PyUserWords {
+        PyUserWords(self.0.user_words().clone())
+    }
+
+    /// Cut `text` into words.
+    ///
+    /// In "precise" mode the words join back to the text. "search" adds the words inside them,
+    /// and "all" gives every dictionary word.
+    ///
+    /// >>> hancut.Segmenter().cut("南京市长江大桥")
+    /// ['南京市', '长江', '大桥']
+    #[pyo3(signature = (text, mode = "precise"))]
+    fn cut<'py>(&self, text: &Bound<'py, PyAny>, mode: &str) -> PyResult<Bound<'py, PyList>> {
+        self.with_words(text, mode.parse().or_raise()?, |space| {
+            word_list(text.py(), &space.text, &space.words)
+        })
+    }
+
+    /// Cut `text` into tokens with `text`, `start` and `end`.
+    ///
+    /// Offsets count code points ("char"), bytes ("utf8") or UTF-16 units ("utf16").
+    ///
+    /// >>> hancut.Segmenter().tokenize("长江大桥", offsets="utf8")
+    /// [Token('长江', 0, 6), Token('大桥', 6, 12)]
+    #[pyo3(signature = (text, mode = "precise", offsets = "char"))]
+    fn tokenize<'py>(
+        &self,
+        text: &Bound<'py, PyAny>,
+        mode: &str,
+        offsets: &str,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let unit: OffsetUnit = offsets.parse().or_raise()?;
+        self.with_words(text, mode.parse().or_raise()?, |space| {
+            token_list(text.py(), &space.text, &space.words, unit)
+        })
+    }
+
+    /// The words of `text`, without blank ones, as one string with `sep` between them.
+    ///
+    /// >>> hancut.Segmenter().join("长江大桥 很长", sep="/")
+    /// '长江/大桥/很/长'
+    #[pyo3(signature = (text, sep = Separator::SPACE, mode = "precise"), text_signature = "($self, text, sep=' ', mode='precise')")]
+    fn join<'py>(
+        &self,
+        text: &Bound<'py, PyAny>,
+        #[pyo3(from_py_with = separator)] sep: Separator,
+        mode: &str,
+    ) -> PyResult<Bound<'py, PyAny>> {
+        self.with_words(text, mode.parse().or_raise()?, |space| {
+            new_string(text.py(), space.join(&sep.0))
+        })
+    }
+
+    /// `cut` for each of `texts`, on `threads` threads; by default one for each core.
+    #[pyo3(signature = (texts, threads = None, *, mode = "precise"))]
+    fn cut_batch<'py>(
+        &self,
+        texts: &Bound<'py, PyAny>,
+        threads: Option<isize>,
+        mode: &str,
+    ) -> PyResult<Bound<'py, PyList>> {
+        self.map_words(texts, mode.parse().or_raise()?, threads, |text, words| {
+            word_list(texts.py(), text, words)
+        })
+    }
+
+    /// `tokenize` for each of `texts`, on `threads` threads; by default one for each core.
+    #[pyo3(signature = (texts, threads = None, *, mode = "precise", offsets = "char"))]
+    fn tokenize_batch<'py>(
+        &self,
+        texts: &Bound<'py, PyAny>,
+        threads: Option<isize>,
+        mode: &str,
+        offsets: &str,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let unit: OffsetUnit = offsets.parse().or_raise()?;
+        self.map_words(texts, mode.parse().or_raise()?, threads, |text, words| {
+            token_list(texts.py(), text, words, unit)
+        })
+    }
+
+    /// `join` for each of `texts`, on `threads` threads; by default one for each core.
+    #[pyo3(
+        signature = (texts, threads = None, *, sep = Separator::SPACE, mode = "precise"),
+        text_signature = "($self, texts, threads=None, *, sep=' ', mode='precise')"
+    )]
+    fn join_batch<'py>(
+        &self,
+        texts: &Bound<'py, PyAny>,
+        threads: Option<isize>,
+        #[pyo3(from_py_with = separator)] sep: Separator,
+        mode: &str,
+    ) -> PyResult<Bound<'py, PyList>> {
+        let mode = mode.parse().or_raise()?;
+        let work = |space: &mut Workspace, text: Text<'_>| {
+            space.segment(&self.0, text, mode);
+            space.join(&sep.0).to_vec()
+        };
+        batch::map(texts, threads, work, |_, joined| new_string(texts.py(), &joined))
+    }
+}
+
+fn separator(object: &Bound<'_, PyAny>) -> PyResult<Separator> {
+    code_points(object.cast::<PyString>()?).map(|codes| Separator(codes.into()))
+}
