@@ -110,7 +110,7 @@ fn first_atom(text: &[u32]) -> (Symbol, usize) {
         }
         Kind::Kana => run_length(text, |code| {
             Kind::of(code) == Kind::Kana
-                && (is_katakana(code) == is_katakana(first) || code == 'ー'.into())
+                && (is_katakana(code) == is_katakana(first) || code == u32::from('ー'))
         }),
         Kind::Hangul => run_length(text, |code| Kind::of(code) == Kind::Hangul),
         _ if repeats_as_one_mark(first) => run_length(text, |code| code == first),

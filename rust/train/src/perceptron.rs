@@ -150,7 +150,7 @@ fn write(
     for &pair in &features.pairs {
         let row = features.pair_row(pair);
         if begins_word[row]
-            || rows[row].iter().any(|weight| weight.unsigned_abs() > options.prune.into())
+            || rows[row].iter().any(|weight| weight.unsigned_abs() > u16::from(options.prune))
         {
             lexicon.weigh_pair(pair, narrow(rows[row]));
         }

@@ -55,7 +55,7 @@ fn joins(before: Kind, rest: &[u32], has_letters: bool) -> bool {
         '-' => has_letters,
         '\'' | '’' | '&' => between(Kind::Letters),
         // The full-width comma separates clauses, never thousands.
-        ',' => mark == ','.into() && between(Kind::Number) && digits_follow(3),
+        ',' => mark == u32::from(',') && between(Kind::Number) && digits_follow(3),
         ':' => between(Kind::Number) && digits_follow(2),
         '/' | '·' | '∶' => between(Kind::Number) && !has_letters,
         _ => false,

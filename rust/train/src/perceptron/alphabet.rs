@@ -76,7 +76,7 @@ fn starting_row(stands_alone: bool) -> Row {
 }
 
 fn class(symbol: Symbol, counts: [u32; 4]) -> u8 {
-    let is_among = |characters: &str| characters.chars().any(|c| u32::from(c) == symbol.into());
+    let is_among = |characters: &str| characters.chars().any(|c| u32::from(c) == u32::from(symbol));
     let total: u32 = counts.iter().sum();
     let level = |count: u32| (3 * u64::from(count) / u64::from(total)).min(2) as u8;
     match symbol::kind(symbol) {
