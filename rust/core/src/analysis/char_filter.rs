@@ -1,0 +1,160 @@
+//! Character filters, and the text that they leave.
+
+use std::borrow::Cow;
+
+use super::html_strip::HtmlStrip;
+use super::mapping::Mapping;
+use super::normalize::{self, Form};
+use super::offsets::{OffsetMap, Rewriter};
+use super::settings::CharFilterSettings;
+use super::units::{Unit, find_units};
+use crate::Result;
+use crate::fold::{narrow, simplify};
+use crate::text::{self, Span};
+
+#[derive(Debug)]
+pub(super) enum CharFilter {
+    Normalize(Form),
+    Simplify,
+    Mapping(Mapping),
+    HtmlStrip(HtmlStrip),
+}
+
+impl CharFilter {
+    pub fn new(settings: &CharFilterSettings, earlier: &[Self]) -> Result<Self> {
+        Ok(match settings {
+            CharFilterSettings::IcuNormalizer { name, .. } => Self::Normalize(*name),
+            CharFilterSettings::T2s {} | CharFilterSettings::Stconvert { .. } => Self::Simplify,
+            CharFilterSettings::Mapping { mappings, .. } => {
+                let earlier = earlier.iter().filter(|f| !matches!(f, Self::Mapping(_)));
+                Self::Mapping(Mapping::new(mappings, &mut Folding::new(earlier))?)
+            }
+            CharFilterSettings::HtmlStrip { escaped_tags } => Self::HtmlStrip(HtmlStrip {
+                escaped_tags: escaped_tags.iter().map(String::from).collect(),
+            }),
+        })
+    }
+
+    /// The most that this filter lengthens a text, as a factor.
+    pub fn growth(&self) -> usize {
+        match self {
+            Self::Normalize(_) => normalize::MAX_GROWTH,
+            Self::Mapping(mapping) => mapping.growth,
+            Self::Simplify | Self::HtmlStrip(_) => 1,
+        }
+    }
+
+    fn apply(&self, mut text: Rewriter) {
+        match self {
+            Self::Normalize(form) => form.apply(&mut text),
+            Self::Simplify => text.convert_until(text.input().len(), simplify),
+            Self::Mapping(mapping) => mapping.apply(&mut text),
+            Self::HtmlStrip(html_strip) => html_strip.apply(&mut text),
+        }
+        text.finish();
+    }
+}
+
+/// A text after the character filters, with its units and the way back to the original.
+#[derive(Clone, Debug, Default)]
+pub struct Filtered {
+    text: Vec<u32>,
+    units: Vec<Unit>,
+    /// One for each filter that moved an offset.
+    maps: Vec<OffsetMap>,
+    /// Full-width separators that were narrowed right after ASCII text, each with its offset.
+    wide_separators: Vec<(usize, u32)>,
+    original_length: u32,
+    spare: Vec<u32>,
+}
+
+impl Filtered {
+    /// A text that needs no filter, because it is folded already.
+    pub fn verbatim(text: &[u32]) -> Self {
+        let mut filtered = Self::default();
+        filtered.fill(text, []);
+        filtered
+    }
+
+    /// The filtered text.
+    pub fn text(&self) -> &[u32] {
+        &self.text
+    }
+
+    /// The units of the filtered text. A unit's index is its position.
+    pub fn units(&self) -> &[Unit] {
+        &self.units
+    }
+
+    /// Where a span of the filtered text came from in the original.
+    #[inline]
+    pub fn original(&self, span: Span) -> Span {
+        self.maps.iter().rfold(span, |span, map| map.input_of(span))
+    }
+
+    pub(super) fn original_length(&self) -> u32 {
+        self.original_length
+    }
+
+    /// The text for the segmenter, to which width matters: a Chinese comma ends an address, and
+    /// does not make one number of 100，200.
+    pub(super) fn for_cutting(&self) -> Cow<'_, [u32]> {
+        let mut text = Cow::from(&self.text);
+        for &(at, separator) in &self.wide_separators {
+            text.to_mut()[at] = separator;
+        }
+        text
+    }
+
+    pub(super) fn fill<'a>(
+        &mut self,
+        text: &[u32],
+        filters: impl IntoIterator<Item = &'a CharFilter>,
+    ) {
+        self.maps.clear();
+        self.text.clear();
+        self.text.extend_from_slice(text);
+        for filter in filters {
+            let mut map = OffsetMap::default();
+            filter.apply(Rewriter::new(&self.text, &mut self.spare, &mut map));
+            std::mem::swap(&mut self.text, &mut self.spare);
+            if !map.is_identity() {
+                self.maps.push(map);
+            }
+        }
+        self.original_length = text.len() as u32;
+        self.find_wide_separators(text);
+        find_units(&self.text, &mut self.units);
+    }
+
+    fn find_wide_separators(&mut self, original: &[u32]) {
+        self.wide_separators.clear();
+        for (at, pair) in (1..).zip(self.text.windows(2)) {
+            if pair[0] | pair[1] < 0x80 && b",;:!?()".contains(&(pair[1] as u8)) {
+                let source = original[self.original(Span::new(at, at + 1)).start as usize];
+                if source != pair[1] && narrow(source) == pair[1] {
+                    self.wide_separators.push((at, source));
+                }
+            }
+        }
+    }
+}
+
+/// Gives the entries of a list the form in which its filter will meet them in a text.
+pub(super) struct Folding<'a> {
+    filters: Vec<&'a CharFilter>,
+    entry: Filtered,
+}
+
+impl<'a> Folding<'a> {
+    pub fn new(filters: impl IntoIterator<Item = &'a CharFilter>) -> Self {
+        // Entries are plain text, even where documents are HTML.
+        let folds = |filter: &&CharFilter| !matches!(filter, CharFilter::HtmlStrip(_));
+        Self { filters: filters.into_iter().filter(folds).collect(), entry: Filtered::default() }
+    }
+
+    pub fn fold(&mut self, entry: &str) -> &Filtered {
+        self.entry.fill(&text::from_str(entry), self.filters.iter().copied());
+        &self.entry
+    }
+}

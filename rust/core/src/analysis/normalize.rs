@@ -1,0 +1,114 @@
+//! Unicode normalization, with a table for the characters that need no context.
+
+use std::sync::atomic::{AtomicU16, Ordering::Relaxed};
+
+use caseless::Caseless;
+use serde::{Deserialize, Serialize};
+use unicode_normalization::char::canonical_combining_class;
+use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
+use unicode_properties::UnicodeEmoji;
+
+use super::offsets::Rewriter;
+
+/// The most that any form lengthens a character (U+FDFA).
+pub(super) const MAX_GROWTH: usize = 18;
+
+const UNSEEN: u16 = 0;
+const NEEDS_CONTEXT: u16 = u16::MAX;
+
+/// For each form, what a BMP character becomes. Filled on first sight, so start-up costs nothing.
+static TABLES: [[AtomicU16; 1 << 16]; 3] =
+    [const { [const { AtomicU16::new(UNSEEN) }; 1 << 16] }; 3];
+
+/// A normalization form, under its ICU name.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Form {
+    Nfc,
+    Nfkc,
+    /// NFKC with full case folding, and without invisible characters.
+    #[default]
+    NfkcCf,
+}
+
+impl Form {
+    pub fn apply(self, text: &mut Rewriter) {
+        let input = text.input();
+        let table = &TABLES[self as usize];
+        let look_up =
+            |c: u32| table.get(c as usize).map_or(NEEDS_CONTEXT, |entry| entry.load(Relaxed));
+        let is_plain = |c: u32| match look_up(c) {
+            UNSEEN => self.learn(c) != NEEDS_CONTEXT,
+            entry => entry != NEEDS_CONTEXT,
+        };
+        let mut done = 0;
+        while let Some(distance) = input[done..].iter().position(|&c| !is_plain(c)) {
+            let at = done + distance;
+            let joins = |&c: &u32| !is_plain(c) && joins_previous(c);
+            let start = at - usize::from(distance > 0 && joins(&input[at]));
+            done = at + 1 + input[at + 1..].iter().take_while(|c| joins(c)).count();
+            text.convert_until(start, |c| look_up(c).into());
+            text.replace(start..done, self.normalize(&input[start..done]));
+        }
+        text.convert_until(input.len(), |c| look_up(c).into());
+    }
+
+    #[cold]
+    fn learn(self, c: u32) -> u16 {
+        let entry = match self.normalize(&[c])[..] {
+            [normal @ 1..0xFFFF] if !joins_previous(c) => normal as u16,
+            _ => NEEDS_CONTEXT,
+        };
+        TABLES[self as usize][c as usize].store(entry, Relaxed);
+        entry
+    }
+
+    /// Normalizes one character and those that join it. Only the first can be a lone surrogate.
+    fn normalize(self, cluster: &[u32]) -> Vec<u32> {
+        let base = char::from_u32(cluster[0]);
+        let mut normal = Vec::from_iter(base.is_none().then_some(cluster[0]));
+        let chars = cluster.iter().filter_map(|&c| char::from_u32(c));
+        match self {
+            Self::Nfc => normal.extend(chars.nfc().map(u32::from)),
+            Self::Nfkc => normal.extend(chars.nfkc().map(u32::from)),
+            Self::NfkcCf => {
+                let is_emoji = base.is_some_and(|c| !c.is_ascii() && c.is_emoji_char());
+                let visible = chars.filter(|&c| !is_ignorable(c) || is_emoji && binds_emoji(c));
+                normal.extend(visible.nfkd().default_case_fold().nfkc().map(u32::from));
+            }
+        }
+        normal
+    }
+}
+
+/// Whether a character may combine with the one before it, or only modifies that one.
+fn joins_previous(c: u32) -> bool {
+    let Some(c) = char::from_u32(c) else {
+        return false;
+    };
+    let combines = |first: char| {
+        canonical_combining_class(first) != 0
+            || is_nfc_quick(std::iter::once(first)) == IsNormalized::Maybe
+    };
+    binds_emoji(c) || is_variation_selector(c) || c.nfkd().next().is_some_and(combines)
+}
+
+/// The joiner and the tag characters: without them, a family or a flag would fall apart.
+fn binds_emoji(c: char) -> bool {
+    matches!(c, '\u{200D}' | '\u{E0020}'..='\u{E007F}')
+}
+
+fn is_variation_selector(c: char) -> bool {
+    matches!(c, '\u{FE00}'..='\u{FE0F}' | '\u{E0100}'..='\u{E01EF}')
+}
+
+/// Unicode's `Default_Ignorable_Code_Point`.
+fn is_ignorable(c: char) -> bool {
+    matches!(
+        u32::from(c),
+        0xAD | 0x34F | 0x61C | 0x115F..=0x1160 | 0x17B4..=0x17B5 | 0x180B..=0x180F
+            | 0x200B..=0x200F | 0x202A..=0x202E | 0x2060..=0x206F | 0x3164 | 0xFE00..=0xFE0F
+            | 0xFEFF | 0xFFA0 | 0xFFF0..=0xFFF8 | 0x1BCA0..=0x1BCA3 | 0x1D173..=0x1D17A
+            | 0xE0000..=0xE0FFF
+    )
+}

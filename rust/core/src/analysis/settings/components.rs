@@ -1,0 +1,211 @@
+//! Each component's name and parameters, as Elasticsearch spells them.
+
+use std::path::Path;
+
+use serde::{Deserialize, Serialize};
+
+use super::fault;
+use super::values::{Entries, scalar};
+use crate::Result;
+use crate::analysis::normalize::Form;
+
+const CHINESE_STOP_WORDS: &str = include_str!("../stop_words_chinese.txt");
+const ENGLISH_STOP_WORDS: &str = include_str!("../stop_words_english.txt");
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub(in crate::analysis) enum CharFilterSettings {
+    IcuNormalizer {
+        #[serde(default)]
+        name: Form,
+        #[serde(default, skip_serializing, rename = "mode")]
+        _mode: Option<NormalizerMode>,
+    },
+    T2s {},
+    /// The STConvert plugin's name for `t2s`. Its default direction is the other one.
+    Stconvert {
+        #[serde(rename = "convert_type")]
+        _convert_type: Conversion,
+    },
+    Mapping {
+        #[serde(default)]
+        mappings: Entries,
+        #[serde(skip_serializing)]
+        mappings_path: Option<String>,
+    },
+    HtmlStrip {
+        #[serde(default)]
+        escaped_tags: Entries,
+    },
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(in crate::analysis) enum NormalizerMode {
+    Compose,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(in crate::analysis) enum Conversion {
+    T2s,
+}
+
+impl CharFilterSettings {
+    pub fn inline_lists(&mut self, folder: Option<&Path>) -> Result<()> {
+        match self {
+            Self::Mapping { mappings, mappings_path } => {
+                inline_file(mappings, mappings_path, "mappings", folder)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub(in crate::analysis) enum TokenizerSettings {
+    #[serde(alias = "ik_smart")]
+    Precise {},
+    #[serde(alias = "ik_max_word")]
+    Search {},
+    All {},
+    Units {},
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
+pub(in crate::analysis) enum FilterSettings {
+    Lowercase {},
+    Stop {
+        stopwords: Option<Entries>,
+        #[serde(skip_serializing)]
+        stopwords_path: Option<String>,
+        #[serde(default, deserialize_with = "scalar")]
+        ignore_case: bool,
+        #[serde(default = "yes", deserialize_with = "scalar")]
+        remove_trailing: bool,
+    },
+    Punctuation {},
+    Length {
+        #[serde(default, deserialize_with = "scalar")]
+        min: u32,
+        #[serde(default = "no_maximum", deserialize_with = "scalar")]
+        max: u32,
+    },
+    PartOfSpeech {
+        keep: Option<Entries>,
+        #[serde(default, alias = "stoptags")]
+        drop: Entries,
+    },
+    Stemmer {
+        #[serde(default, alias = "name")]
+        language: StemmerName,
+    },
+    PorterStem {},
+    Snowball {
+        #[serde(default, skip_serializing, rename = "language")]
+        _language: Option<SnowballLanguage>,
+    },
+    #[serde(alias = "synonym_graph")]
+    Synonym {
+        #[serde(default)]
+        synonyms: Entries,
+        #[serde(skip_serializing)]
+        synonyms_path: Option<String>,
+        #[serde(default = "yes", deserialize_with = "scalar")]
+        expand: bool,
+        #[serde(default, deserialize_with = "scalar")]
+        lenient: bool,
+        #[serde(default, skip_serializing, rename = "format")]
+        _format: Option<SynonymFormat>,
+        /// Tells Elasticsearch to allow a reload, which here is a new analyzer.
+        #[serde(default, skip_serializing, rename = "updateable", deserialize_with = "scalar")]
+        _updateable: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(in crate::analysis) enum StemmerName {
+    /// Porter's first algorithm, which Elasticsearch calls `english`.
+    #[default]
+    #[serde(alias = "english")]
+    Porter,
+    Porter2,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+pub(in crate::analysis) enum SnowballLanguage {
+    #[serde(alias = "english")]
+    English,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(in crate::analysis) enum SynonymFormat {
+    Solr,
+}
+
+impl FilterSettings {
+    /// Replaces the names of files and of bundled lists by their contents.
+    pub fn inline_lists(&mut self, folder: Option<&Path>) -> Result<()> {
+        match self {
+            Self::Stop { stopwords, stopwords_path, .. } => {
+                if stopwords.is_none() && stopwords_path.is_none() {
+                    *stopwords = Some(Entries::numbered(["_chinese_", "_english_"]));
+                }
+                let words = stopwords.get_or_insert_default();
+                inline_file(words, stopwords_path, "stopwords", folder)?;
+                let lists: Vec<_> = words.iter().map(stop_words).collect::<Result<_>>()?;
+                *words = Entries::numbered(lists.concat());
+                Ok(())
+            }
+            Self::Synonym { synonyms, synonyms_path, .. } => {
+                inline_file(synonyms, synonyms_path, "synonyms", folder)
+            }
+            _ => Ok(()),
+        }
+    }
+}
+
+/// The words that an entry of a stop list stands for: itself, or a bundled list.
+fn stop_words(entry: &str) -> Result<Vec<&str>> {
+    let name = entry.strip_prefix('_').and_then(|rest| rest.strip_suffix('_'));
+    let list = match name {
+        Some("chinese") => CHINESE_STOP_WORDS,
+        Some("english") => ENGLISH_STOP_WORDS,
+        Some("none") => "",
+        Some(name) if name.len() > 2 && name.bytes().all(|c| c.is_ascii_lowercase()) => {
+            let known = "`_chinese_`, `_english_`, `_none_`";
+            return Err(fault(&format!("unknown stop list `{entry}`, expected one of"), known));
+        }
+        _ => return Ok(vec![entry]),
+    };
+    let lines = list.lines().filter(|line| !line.starts_with('#'));
+    Ok(lines.flat_map(str::split_whitespace).collect())
+}
+
+fn inline_file(
+    entries: &mut Entries,
+    path: &mut Option<String>,
+    parameter: &str,
+    folder: Option<&Path>,
+) -> Result<()> {
+    let Some(path) = path.take() else {
+        return Ok(());
+    };
+    if entries.iter().next().is_some() {
+        return Err(fault(&path, format!("give `{parameter}` or `{parameter}_path`, not both")));
+    }
+    *entries = Entries::read(&path, folder)?;
+    Ok(())
+}
+
+fn yes() -> bool {
+    true
+}
+
+fn no_maximum() -> u32 {
+    i32::MAX as u32
+}

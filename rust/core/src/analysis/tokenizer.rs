@@ -1,0 +1,139 @@
+//! The tokenizers: they lay the segmenter's words on a grid of units.
+
+use std::ops::Range;
+
+use super::char_filter::Filtered;
+use super::tokens::{Token, TokenKind, Tokens};
+use super::units::{Unit, is_common_han};
+use crate::atoms::kind_of_word;
+use crate::kind::Kind;
+use crate::text::Span;
+
+/// The positions of one text, and the words that the tokenizer laid on them.
+#[derive(Default)]
+pub(super) struct Grid {
+    /// The text's units, split wherever a word ends inside one, as an over-long address does.
+    pub units: Vec<Unit>,
+    /// For each offset, how many units start before it.
+    positions: Vec<u32>,
+    /// For each position, whether a word starts there and whether one ends there.
+    edges: Vec<(bool, bool)>,
+}
+
+impl Grid {
+    /// Makes a token of each of the sorted `words` that is not blank.
+    pub fn lay(&mut self, text: &Filtered, words: &[Span], tokens: &mut Tokens) {
+        self.units.clear();
+        self.units.extend_from_slice(text.units());
+        if !self.try_lay(text, words, tokens) {
+            self.split_units(words);
+            self.try_lay(text, words, tokens);
+        }
+        tokens.final_offset = text.original_length();
+        tokens.final_position = self.units.len() as u32;
+    }
+
+    /// False if some word starts or ends inside a unit.
+    fn try_lay(&mut self, text: &Filtered, words: &[Span], tokens: &mut Tokens) -> bool {
+        self.count_positions(text.text().len());
+        tokens.tokens.clear();
+        tokens.tokens.reserve(words.len());
+        for word in words {
+            let start = self.positions[word.start as usize] as usize;
+            let end = self.positions[word.end as usize] as usize;
+            let overhangs = |position: usize, offset| {
+                (self.units.get(position.wrapping_sub(1)))
+                    .is_some_and(|unit| unit.span.end > offset)
+            };
+            if overhangs(start, word.start) | overhangs(end, word.end) {
+                return false;
+            }
+            if start < end {
+                let kind = kind_of(&text.text()[self.span_of(start..end).range()]);
+                tokens.tokens.push(self.token(text, start..end, TokenKind::Text(kind)));
+            }
+        }
+        true
+    }
+
+    fn count_positions(&mut self, length: usize) {
+        self.positions.clear();
+        self.positions.resize(length + 1, 0);
+        for unit in &self.units {
+            self.positions[unit.span.start as usize + 1] = 1;
+        }
+        let mut count = 0;
+        for position in &mut self.positions {
+            count += *position;
+            *position = count;
+        }
+    }
+
+    #[cold]
+    fn split_units(&mut self, words: &[Span]) {
+        let mut is_edge = vec![false; self.positions.len()];
+        for word in words {
+            is_edge[word.start as usize] = true;
+            is_edge[word.end as usize] = true;
+        }
+        for Unit { span, kind } in std::mem::take(&mut self.units) {
+            let mut start = span.start;
+            for end in span.start + 1..=span.end {
+                if end == span.end || is_edge[end as usize] {
+                    let span = Span { start, end };
+                    self.units.push(Unit { span, kind });
+                    start = end;
+                }
+            }
+        }
+    }
+
+    /// Notes where words start and end, before any filter drops some.
+    pub fn mark_edges(&mut self, tokens: &Tokens) {
+        self.edges.clear();
+        self.edges.resize(self.units.len() + 1, (false, false));
+        for positions in tokens.iter().map(Token::positions) {
+            self.edges[positions.start].0 = true;
+            self.edges[positions.end].1 = true;
+        }
+    }
+
+    pub fn word_starts_at(&self, position: usize) -> bool {
+        self.edges[position].0
+    }
+
+    pub fn word_ends_at(&self, position: usize) -> bool {
+        self.edges[position].1
+    }
+
+    #[inline]
+    pub fn span_of(&self, positions: Range<usize>) -> Span {
+        Span {
+            start: self.units[positions.start].span.start,
+            end: self.units[positions.end - 1].span.end,
+        }
+    }
+
+    /// Offsets come from the positions alone, so tokens that meet at one agree on its offset.
+    #[inline]
+    pub fn token(&self, text: &Filtered, positions: Range<usize>, kind: TokenKind) -> Token {
+        let span = self.span_of(positions.clone());
+        Token {
+            span,
+            offsets: text.original(span),
+            position: positions.start as u32,
+            position_length: positions.len() as u32,
+            kind,
+            term: span,
+        }
+    }
+}
+
+#[inline]
+fn kind_of(word: &[u32]) -> Kind {
+    match word {
+        [first, ..] if is_common_han(*first) => Kind::Han,
+        [only] => Kind::of(*only),
+        _ => kind_of_word(word),
+    }
+}
