@@ -59,11 +59,16 @@ def random_chain(rng):
         {"type": "icu_normalizer", "name": rng.choice(["nfc", "nfkc", "nfkc_cf", "nfkc_cf"])},
         {"type": "mapping", "mappings": rules},
     ]
+    def synonyms(expand):
+        # Lenient, because a mapping may delete a whole entry.
+        rules = [synonym_rule() for _ in range(6)]
+        return {"type": "synonym", "synonyms": rules, "expand": expand, "lenient": True}
+
     filters = [
         *["lowercase", "stop", "punctuation", "snowball", "porter_stem"],
         {"type": "length", "min": rng.randrange(3), "max": rng.randrange(3, 9)},
-        {"type": "synonym", "synonyms": [synonym_rule() for _ in range(6)]},
-        {"type": "synonym", "synonyms": [synonym_rule() for _ in range(6)], "expand": False},
+        synonyms(expand=True),
+        synonyms(expand=False),
     ]
     return {
         "char_filter": rng.sample(char_filters, rng.randrange(5)),
