@@ -163,6 +163,14 @@ def test_chinese_punctuation_still_separates_after_folding():
     assert terms == ["100", "200", "1,000", "https://example.com/a", "b"]
 
 
+@pytest.mark.parametrize(
+    "word", ["Ⅱ型糖尿病", "㍿青岚", "Straße街", "等…等", "甲，乙", "ﬁ咖啡", "計程車站"]
+)
+def test_user_words_win_whatever_the_character_filters_make_of_them(word):
+    analyzer = Analyzer(Segmenter(user_words=[word]), mapping={"計程車": "taxi"})
+    assert word in [source for _, source in sources(analyzer, f"他说{word}很多")]
+
+
 def test_lowercase_and_length():
     analyzer = chain(filter=["lowercase", {"type": "length", "min": 2, "max": "4"}])
     assert sources(analyzer, "A ÉTÉ Longer 12") == [("été", "ÉTÉ"), ("12", "12")]

@@ -59,6 +59,7 @@ def random_chain(rng):
         {"type": "icu_normalizer", "name": rng.choice(["nfc", "nfkc", "nfkc_cf", "nfkc_cf"])},
         {"type": "mapping", "mappings": rules},
     ]
+
     def synonyms(expand):
         # Lenient, because a mapping may delete a whole entry.
         rules = [synonym_rule() for _ in range(6)]

@@ -83,6 +83,9 @@ impl Analyzer {
             char_filters.push(filter);
         }
         let mut folding = Folding::new(&char_filters);
+        let user_words = folding.extend(segmenter.user_words())?;
+        let segmenter =
+            Segmenter::new(Arc::clone(segmenter.model()), Some(segmenter.method()), user_words)?;
         let mut token_filters = Vec::new();
         for filter in &settings.filter {
             token_filters.push(TokenFilter::new(filter, &mut folding, &token_filters)?);
@@ -107,7 +110,7 @@ impl Analyzer {
         Self { mode: None, token_filters: Arc::new([]), ..self.clone() }
     }
 
-    /// What cuts the words.
+    /// What cuts the words. Its user words include what the character filters make of them.
     pub fn segmenter(&self) -> &Segmenter {
         &self.segmenter
     }

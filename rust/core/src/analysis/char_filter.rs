@@ -10,7 +10,8 @@ use super::settings::CharFilterSettings;
 use super::units::{Unit, find_units};
 use crate::Result;
 use crate::fold::{narrow, simplify};
-use crate::text::{self, Span};
+use crate::text::{self, MAX_TOKEN_LENGTH, Span};
+use crate::user_words::{Changes, UserWords};
 
 #[derive(Debug)]
 pub(super) enum CharFilter {
@@ -111,6 +112,13 @@ impl Filtered {
         text: &[u32],
         filters: impl IntoIterator<Item = &'a CharFilter>,
     ) {
+        self.rewrite(text, filters);
+        self.original_length = text.len() as u32;
+        self.find_wide_separators(text);
+        find_units(&self.text, &mut self.units);
+    }
+
+    fn rewrite<'a>(&mut self, text: &[u32], filters: impl IntoIterator<Item = &'a CharFilter>) {
         self.maps.clear();
         self.text.clear();
         self.text.extend_from_slice(text);
@@ -122,9 +130,6 @@ impl Filtered {
                 self.maps.push(map);
             }
         }
-        self.original_length = text.len() as u32;
-        self.find_wide_separators(text);
-        find_units(&self.text, &mut self.units);
     }
 
     fn find_wide_separators(&mut self, original: &[u32]) {
@@ -156,5 +161,18 @@ impl<'a> Folding<'a> {
     pub fn fold(&mut self, entry: &str) -> &Filtered {
         self.entry.fill(&text::from_str(entry), self.filters.iter().copied());
         &self.entry
+    }
+
+    /// Adds the folded form of each word that would no longer match, as Ⅱ型 once it is ii型.
+    pub fn extend(&mut self, words: &UserWords) -> Result<UserWords> {
+        let mut changes = Changes::default();
+        for (word, entry) in words.entries() {
+            self.entry.rewrite(word, self.filters.iter().copied());
+            let folded = self.entry.text();
+            if folded != word && folded.len() <= MAX_TOKEN_LENGTH && words.get(folded).is_none() {
+                changes.push(folded, entry.clone())?;
+            }
+        }
+        Ok(words.with(changes))
     }
 }

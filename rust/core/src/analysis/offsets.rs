@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use crate::text::Span;
 
-/// A piece of the input whose replacement has another length.
+/// A piece of the input that was replaced, other than one character by another.
 #[derive(Clone, Copy, Debug)]
 struct Edit {
     input: Span,
@@ -73,7 +73,8 @@ impl<'a> Rewriter<'a> {
         let start = self.output.len();
         self.output.extend(replacement);
         self.consumed = piece.end;
-        if self.output.len() - start != piece.len() {
+        let (old, new) = (&self.input[piece.clone()], &self.output[start..]);
+        if (old.len(), new.len()) != (1, 1) && old != new {
             self.map.0.push(Edit {
                 input: Span::new(piece.start, piece.end),
                 output: Span::new(start, self.output.len()),

@@ -1,0 +1,48 @@
+"""Times the default analyzer against rjieba's search mode, which folds and filters nothing.
+
+python benchmarks/analyzer.py ../shared/data
+"""
+
+import argparse
+import re
+import time
+from pathlib import Path
+
+import rjieba
+from timing import each, race
+
+import hancut
+
+CHARACTERS = 1_000_000
+
+
+def inputs(data):
+    def lines(name):
+        return Path(data, name).read_text("utf-8")[:CHARACTERS].splitlines()
+
+    articles = lines("timing/news.txt")
+    return {
+        "sentences": re.findall(r"[^。！？\n]+[。！？]?", "\n".join(articles)),
+        "articles": articles,
+        "one long text": ["\n".join(articles)],
+        "Traditional": lines("raw/taiwan-law.txt"),
+        "with English": lines("raw/debian-handbook.txt"),
+    }
+
+
+def main():
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", help="the folder of data sets")
+    parser.add_argument("--rounds", type=int, default=5)
+    options = parser.parse_args()
+    analyzer = hancut.Analyzer()
+    jobs = [each(rjieba.tokenize, "search"), each(analyzer.analyze), each(analyzer.terms)]
+    print("CPU time in ns a character\n")
+    print("| Input | rjieba | `analyze` | Ratio | `terms` |\n|---|---|---|---|---|")
+    for name, texts in inputs(options.data).items():
+        peer, tokens, terms = race(jobs, texts, options.rounds, time.process_time)
+        print(f"| {name} | {peer:.0f} | {tokens:.0f} | {peer / tokens:.1f}x | {terms:.0f} |")
+
+
+if __name__ == "__main__":
+    main()
