@@ -1,0 +1,27 @@
+from collections.abc import Sequence
+from typing import final
+
+from .analysis import Analyzer
+
+__all__ = ["Matcher", "byte_units", "index_terms", "query_terms", "snippets"]
+
+@final
+class Matcher:
+    def __new__(
+        cls,
+        analyzer: Analyzer,
+        words: Sequence[str],
+        phrases: Sequence[tuple[Sequence[Sequence[str]], int, bool, Sequence[int]]],
+    ) -> Matcher: ...
+    def spans(self, text: str) -> list[tuple[int, int]]: ...
+
+def index_terms(analyzer: Analyzer, texts: Sequence[str]) -> list[tuple[str, str]]: ...
+def query_terms(
+    analyzer: Analyzer, text: str
+) -> tuple[
+    list[tuple[str, bool, bool]], list[tuple[str, int, int]], list[tuple[int, int, list[list[str]]]]
+]: ...
+def byte_units(analyzer: Analyzer, utf8: bytes, query: bool) -> list[tuple[int, int, str]]: ...
+def snippets(
+    analyzer: Analyzer, text: str, marks: Sequence[tuple[int, int]], count: int, length: int
+) -> list[tuple[int, int, list[tuple[int, int]]]]: ...

@@ -1,0 +1,123 @@
+//! Terms as the engines get them: UTF-8, free of blanks, joined by spaces.
+
+use crate::Result;
+use crate::analysis::{Analyzer, Filtered, Scratch, Tokens, UnitKind};
+
+/// Lucene's whitespace tokenizer splits a term that is longer than this, in UTF-16 units.
+const MAX_TERM_LENGTH: usize = 255;
+
+/// Memory that is reused from one text to the next.
+#[derive(Default)]
+pub struct Workspace {
+    pub(super) filtered: Filtered,
+    pub(super) scratch: Scratch,
+    pub(super) words: Tokens,
+}
+
+/// One value of a text field, ready for a whitespace tokenizer.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub struct IndexTerms {
+    /// The analyzer's tokens, each followed by a space.
+    pub words: String,
+    /// The units, each followed by a space.
+    pub units: String,
+}
+
+impl IndexTerms {
+    /// Analyzes `text`, unless it is past the analyzer's length limit.
+    pub fn new(analyzer: &Analyzer, text: &[u32], workspace: &mut Workspace) -> Result<Self> {
+        analyzer.check_length(text.len())?;
+        let Workspace { filtered, scratch, words } = workspace;
+        analyzer.filter_chars(text, filtered);
+        analyzer.words(filtered, scratch, words);
+        // A Han character takes three bytes and a space.
+        let mut terms = Self {
+            words: String::with_capacity(4 * text.len()),
+            units: String::with_capacity(4 * text.len()),
+        };
+        for word in words.iter() {
+            push_term(words.term(word), &mut terms.words);
+            terms.words.push(' ');
+        }
+        for unit in unit_texts(filtered) {
+            push_term(unit, &mut terms.units);
+            terms.units.push(' ');
+        }
+        Ok(terms)
+    }
+}
+
+/// A unit of a UTF-8 text, as SQLite's FTS5 wants it.
+#[derive(Debug, PartialEq, Eq)]
+pub struct ByteUnit {
+    /// The folded text.
+    pub term: String,
+    /// The offset of its first byte.
+    pub start: usize,
+    /// The offset after its last byte.
+    pub end: usize,
+    /// Whether it is punctuation or a symbol.
+    pub is_mark: bool,
+}
+
+/// The units of `utf8`, in which each invalid sequence counts as one mark.
+pub fn byte_units(analyzer: &Analyzer, utf8: &[u8]) -> Result<Vec<ByteUnit>> {
+    let mut text = Vec::new();
+    let mut offsets = vec![0];
+    let mut offset = 0;
+    for chunk in utf8.utf8_chunks() {
+        let valid = chunk.valid().chars().map(|c| (c, c.len_utf8()));
+        let invalid = (char::REPLACEMENT_CHARACTER, chunk.invalid().len());
+        for (character, width) in valid.chain((invalid.1 > 0).then_some(invalid)) {
+            offset += width;
+            text.push(u32::from(character));
+            offsets.push(offset);
+        }
+    }
+    analyzer.check_length(text.len())?;
+    let mut filtered = Filtered::default();
+    analyzer.filter_chars(&text, &mut filtered);
+    let units = filtered.units().iter().zip(unit_texts(&filtered));
+    Ok(units
+        .map(|(unit, text)| {
+            let original = filtered.original(unit.span);
+            ByteUnit {
+                term: term(text),
+                start: offsets[original.start as usize],
+                end: offsets[original.end as usize],
+                is_mark: unit.kind == UnitKind::Mark,
+            }
+        })
+        .collect())
+}
+
+/// The folded text of each unit.
+pub(super) fn unit_texts(filtered: &Filtered) -> impl Iterator<Item = &[u32]> {
+    let text = filtered.text();
+    filtered.units().iter().map(|unit| &text[unit.span.range()])
+}
+
+pub(super) fn term(text: &[u32]) -> String {
+    let mut term = String::new();
+    push_term(text, &mut term);
+    term
+}
+
+/// Appends `text` in a form that every engine keeps as one term.
+#[inline]
+pub(super) fn push_term(text: &[u32], out: &mut String) {
+    let mut length = 0;
+    for &code in text {
+        let character = match char::from_u32(code) {
+            Some(han @ '\u{3001}'..) => han,
+            Some(blank) if blank.is_whitespace() || blank.is_control() => '_',
+            Some(other) => other,
+            None => char::REPLACEMENT_CHARACTER,
+        };
+        length += character.len_utf16();
+        if length > MAX_TERM_LENGTH {
+            break;
+        }
+        out.push(character);
+    }
+}
