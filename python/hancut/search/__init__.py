@@ -1,0 +1,31 @@
+"""Chinese full-text search on tantivy, OpenSearch and SQLite, with highlights.
+
+>>> index = TantivyIndex.create(None, fields=["body"])
+>>> index.add([{"id": "1", "body": "南京市长江大桥"}])
+>>> index.commit()
+>>> index.search("长江大桥")[0].spans["body"]
+[(3, 7)]
+"""
+
+from ._fields import Between, Field
+from ._highlight import Highlight, highlight
+from ._hits import Hit, Hits
+from ._index import SearchIndex
+from ._opensearch_bulk import RejectedDocumentsError
+from ._opensearch_index import OpenSearchIndex
+from ._tantivy_field import TantivyField
+from ._tantivy_index import TantivyIndex
+
+__all__ = [
+    "Between",
+    "Field",
+    "Highlight",
+    "Hit",
+    "Hits",
+    "OpenSearchIndex",
+    "RejectedDocumentsError",
+    "SearchIndex",
+    "TantivyField",
+    "TantivyIndex",
+    "highlight",
+]

@@ -1,0 +1,139 @@
+"""Checks documents and turns them into what an engine indexes and stores."""
+
+from __future__ import annotations
+
+import json
+import numbers
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import date, datetime
+from typing import Any, TypeAlias
+
+from .._errors import DocumentError
+from ._fields import Field, interval, keyword
+from ._plan import Value
+
+Document: TypeAlias = Mapping[str, Any]
+
+_BATCH_DOCUMENTS = 500
+_BATCH_BYTES = 1_000_000
+_DATE_TAG = "$hancut:date"
+
+
+@dataclass(slots=True)
+class Checked:
+    """A valid document."""
+
+    id: str
+    texts: dict[str, list[str]]
+    values: dict[str, list[Value]]
+    source: bytes
+
+
+def checked_batches(
+    documents: Document | Iterable[Document], fields: Mapping[str, Field]
+) -> Iterator[list[Checked]]:
+    """Batches of bounded size. A list is checked whole before the first batch is given."""
+    if isinstance(documents, Mapping):
+        documents = [documents]
+    checked: Iterable[Checked] = (
+        check(document, fields, number) for number, document in enumerate(documents, 1)
+    )
+    if isinstance(documents, Sequence):
+        checked = list(checked)
+    batch: list[Checked] = []
+    size = 0
+    for document in checked:
+        batch.append(document)
+        size += len(document.source)
+        if len(batch) == _BATCH_DOCUMENTS or size >= _BATCH_BYTES:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch
+
+
+def check(document: Document, fields: Mapping[str, Field], number: int) -> Checked:
+    """Check the `number`th document of a call."""
+    if not isinstance(document, dict):
+        if not isinstance(document, Mapping):
+            raise DocumentError(f"document {number} is a {type(document).__name__}, not a dict")
+        document = dict(document)
+    key = read_id(document.get("id"), f"the 'id' of document {number}")
+    texts: dict[str, list[str]] = {}
+    values: dict[str, list[Value]] = {"id": [key]}
+    for name, field in fields.items():
+        given = document.get(name)
+        if given is None or name == "id":
+            continue
+        try:
+            if field.kind == "text":
+                texts[name] = text_values(given)
+            else:
+                # Sorted, because tantivy orders hits by the first value.
+                values[name] = sorted(
+                    interval(field.kind, item)[0]
+                    for item in _listed(given)
+                    if item is not None and (item != "" or field.kind == "keyword")
+                )
+        except (TypeError, ValueError) as error:
+            raise DocumentError(f"document {key!r}, field {name!r}: {error}") from None
+    try:
+        source = _encode(document).encode(errors="surrogatepass")
+    except (TypeError, ValueError, RecursionError) as error:
+        raise DocumentError(f"document {key!r} cannot be stored: {error}") from None
+    return Checked(key, texts, values, source)
+
+
+def read_id(value: object, described: str) -> str:
+    """The key of a document: 7 and "7" name the same one."""
+    if value is None or value == "" or isinstance(value, bool):
+        raise DocumentError(f"{described} is missing: give a string or an integer")
+    try:
+        return keyword(value)
+    except ValueError as error:
+        raise DocumentError(f"{described}: {error}") from None
+
+
+def text_values(given: object) -> list[str]:
+    """The values of a text field. `None` counts as empty, so that a list keeps its places."""
+    if isinstance(given, str):
+        return [given]
+    texts = []
+    for item in _listed(given):
+        if not isinstance(item, str | None):
+            raise TypeError(f"expected a string or a list of strings, not {type(item).__name__}")
+        texts.append(item or "")
+    return texts
+
+
+def load(source: bytes) -> dict[str, Any]:
+    """The document that was stored as `source`."""
+    text = source.decode(errors="surrogatepass")
+    document: dict[str, Any] = json.loads(text, object_hook=_untag if _DATE_TAG in text else None)
+    return document
+
+
+def _listed(given: object) -> Sequence[object]:
+    return given if isinstance(given, list | tuple) else (given,)
+
+
+def _tag(value: object) -> object:
+    if isinstance(value, date):
+        return {_DATE_TAG: value.isoformat()}
+    if isinstance(value, numbers.Real):  # NumPy's numbers
+        return int(value) if isinstance(value, numbers.Integral) else float(value)
+    raise TypeError(f"a {type(value).__name__} is neither JSON nor a date")
+
+
+def _untag(value: dict[str, Any]) -> object:
+    text = value.get(_DATE_TAG)
+    if len(value) > 1 or not isinstance(text, str):
+        return value
+    try:
+        return (datetime if "T" in text else date).fromisoformat(text)
+    except ValueError:
+        return value
+
+
+_encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_tag).encode

@@ -1,0 +1,170 @@
+"""The kinds of field, and how their values are read from documents, queries and filters."""
+
+from __future__ import annotations
+
+import math
+import numbers
+import operator
+import re
+from calendar import monthrange
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import UTC, date, datetime, timedelta
+from typing import Literal, TypeAlias, cast, get_args
+from unicodedata import normalize
+
+from .._errors import SettingsError
+from ._plan import Value
+
+Kind: TypeAlias = Literal["text", "keyword", "integer", "float", "date"]
+KINDS: tuple[Kind, ...] = get_args(Kind)
+
+MAX_KEYWORD_BYTES = 32_766  # Lucene's limit on a term, which is below tantivy's.
+MAX_BOOST = 1e6
+
+_EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_MICROSECOND = timedelta(microseconds=1)
+_DAY = timedelta(days=1) // _MICROSECOND
+_YEAR_FIRST = re.compile(
+    r"(\d{4})(?:[-/.年](?:(\d\d?)(?:[-/.月](?:(\d\d?)日?(?:[T\s]*(\d\d?:.*))?)?)?)?)?"
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Field:
+    """A field's kind and, for text, the weight of a match in it.
+
+    >>> fields = {"title": Field("text", boost=2), "body": "text", "year": "integer"}
+    """
+
+    kind: Kind = "text"
+    boost: float = 1.0
+
+    def __post_init__(self) -> None:
+        if self.kind not in KINDS:
+            raise SettingsError(f"unknown kind of field {self.kind!r}; use {', '.join(KINDS)}")
+        if not isinstance(self.boost, int | float) or not 0 <= self.boost <= MAX_BOOST:
+            raise SettingsError(f"a boost is a number from 0 to a million, not {self.boost!r}")
+
+
+@dataclass(frozen=True, slots=True)
+class Between:
+    """A range for `filter`. It includes both ends, and `None` leaves one open.
+
+    >>> recent = {"year": Between(2020, None)}
+    """
+
+    low: Value | date | None = None
+    high: Value | date | None = None
+
+
+FieldSpec: TypeAlias = Iterable[str] | Mapping[str, str | Field]
+
+
+def read_fields(spec: FieldSpec) -> dict[str, Field]:
+    """The fields of a new index, with `id` among them."""
+    if isinstance(spec, str):
+        spec = [spec]
+    kinds = spec if isinstance(spec, Mapping) else dict.fromkeys(spec, "text")
+    fields = {}
+    for name, kind in kinds.items():
+        if not isinstance(name, str) or not name.isprintable() or name[:1] in "+-":
+            raise SettingsError(f"{name!r} cannot name a field: use text that starts with no sign")
+        fields[name] = kind if isinstance(kind, Field) else Field(cast(Kind, kind))
+    if not fields:
+        raise SettingsError('an index needs a field, as in fields=["title", "body"]')
+    if fields.setdefault("id", Field("keyword")).kind != "keyword":
+        raise SettingsError("every document's 'id' is a keyword already: leave it out of fields")
+    return fields
+
+
+def words_field(name: str) -> str:
+    """The engine's field for the words of a text field."""
+    return f"{name}_words"
+
+
+def units_field(name: str) -> str:
+    """The engine's field for the units of a text field."""
+    return f"{name}_units"
+
+
+def value_field(name: str) -> str:
+    """The engine's field for a keyword, number or date field."""
+    return f"{name}_value"
+
+
+def interval(kind: Kind, value: object) -> tuple[Value, Value]:
+    """The first and last indexed value that `value` stands for.
+
+    They differ only for a date without a time. Dates are microseconds since 1970, in UTC.
+    Raises `ValueError` with the reason if `value` is not of that kind.
+    """
+    if kind == "date":
+        return _date_interval(value)
+    exact = keyword(value) if kind == "keyword" else _number(kind, value)
+    return exact, exact
+
+
+def keyword(value: object) -> str:
+    """A keyword or id as it is indexed."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if not isinstance(value, str | numbers.Integral):
+        raise ValueError(f"expected a string or an integer, not {type(value).__name__}")
+    # The engines refuse lone surrogates, which file names can hold.
+    encoded = str(value).encode(errors="backslashreplace")
+    if len(encoded) > MAX_KEYWORD_BYTES:
+        raise ValueError(f"a keyword holds at most {MAX_KEYWORD_BYTES:,} bytes; use a text field")
+    return encoded.decode()
+
+
+def _number(kind: Kind, value: object) -> int | float:
+    with suppress(ValueError, OverflowError):
+        number = value
+        if isinstance(value, str):
+            text = normalize("NFKC", value).strip()
+            number = int(text.removesuffix(".0")) if kind == "integer" else float(text)
+        if isinstance(number, numbers.Real) and not isinstance(number, bool):
+            if kind == "float" and math.isfinite(number):
+                return float(number) + 0.0  # The engines order -0.0 below 0.0.
+            whole = operator.index(math.floor(number))
+            if whole == number and -(2**63) <= whole < 2**63:
+                return whole
+    expected = "a 64-bit integer" if kind == "integer" else "a finite number such as 1234.5"
+    raise ValueError(f"expected {expected}, not {value!r:.60}")
+
+
+def _date_interval(value: object) -> tuple[int, int]:
+    with suppress(ValueError, OverflowError):
+        moment, days = _read_date(value)
+        first = (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // _MICROSECOND
+        return first, first + max(days * _DAY - 1, 0)
+    raise ValueError(
+        f"expected a date with the year first, such as 2024-03-01 or 2024-03-01T08:30:00+08:00, "
+        f"not {value!r:.60}"
+    )
+
+
+def _read_date(value: object) -> tuple[datetime, int]:
+    """The moment at which `value` starts, and how many days it lasts."""
+    if isinstance(value, datetime):
+        return value, 0
+    if isinstance(value, date):
+        return datetime(value.year, value.month, value.day), 1
+    if not isinstance(value, str):
+        raise ValueError
+    text = normalize("NFKC", value).strip()
+    found = _YEAR_FIRST.fullmatch(text)
+    if not found:
+        return datetime.fromisoformat(text), int(text.isdigit())
+    year, month, day, time = found.groups()
+    start = datetime(int(year), int(month or 1), int(day or 1))
+    if time:
+        padding = "0" if time[1] == ":" else ""
+        return datetime.fromisoformat(f"{start.date()}T{padding}{time}"), 0
+    if day:
+        return start, 1
+    if month:
+        return start, monthrange(start.year, start.month)[1]
+    return start, start.replace(month=12, day=31).timetuple().tm_yday

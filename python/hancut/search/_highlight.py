@@ -1,0 +1,147 @@
+"""Marks a query's matches in text, and shows them as snippets, HTML or terminal colour."""
+
+from __future__ import annotations
+
+import html
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from .._analyzer import Analyzer
+from .._errors import QueryError
+from .._native import search as native
+from ._fields import Field
+from ._plan import AnyWord, Node, Phrase, Text, Units, Word, loosen, wanted_leaves
+from ._planner import Planner
+from ._ranking import is_han
+from ._settings import default_analyzer
+
+Span: TypeAlias = tuple[int, int]
+
+# Controls other than tab and line feed, overrides of text direction, and lone surrogates.
+_UNSAFE = re.compile("\r\n|[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
+_CONTROL_PICTURES = 0x2400
+
+
+@dataclass(frozen=True, slots=True)
+class Highlight:
+    """A text, or a snippet of one, with the spans that match a query.
+
+    >>> highlight("南京市长江大桥", "大桥").html()
+    '南京市长江<mark>大桥</mark>'
+    """
+
+    text: str
+    spans: list[Span]
+    """Sorted, merged `(start, end)` offsets into `text`, in code points."""
+    start: int = 0
+    """Where a snippet starts in the text that it was taken from."""
+    value: int = 0
+    """Which value of a list it was taken from."""
+    _analyzer: Analyzer | None = field(default=None, repr=False, compare=False)
+
+    @property
+    def end(self) -> int:
+        """Where a snippet ends in the text that it was taken from."""
+        return self.start + len(self.text)
+
+    def snippets(self, count: int = 3, length: int = 80) -> list[Highlight]:
+        """The best passages of at most `length` characters, best first.
+
+        They end between sentences, or else between words. A text without spans gives its opening.
+        """
+        if count < 0 or length < 1:
+            raise ValueError(f"count must be 0 or more and length 1 or more, not {count}, {length}")
+        analyzer = self._analyzer or default_analyzer()
+        size = len(self.text)
+        passages = native.snippets(
+            analyzer, self.text, self.spans, min(count, size), min(length, size)
+        )
+        return [
+            Highlight(self.text[start:end], spans, self.start + start, self.value, self._analyzer)
+            for start, end, spans in passages
+        ]
+
+    def html(self, before: str = "<mark>", after: str = "</mark>") -> str:
+        """The text, escaped for HTML, with `before` and `after` around each span."""
+        return self._render(before, after, lambda text: html.escape(harmless(text)))
+
+    def ansi(self, before: str = "\x1b[1;31m", after: str = "\x1b[0m") -> str:
+        """The text for a terminal, with the spans in colour and its own controls made visible."""
+        return self._render(before, after, harmless)
+
+    def __str__(self) -> str:
+        return self.text
+
+    def _repr_html_(self) -> str:
+        return f'<span class="tex2jax_ignore mathjax_ignore">{self.html()}</span>'
+
+    def _render(self, before: str, after: str, escape: Callable[[str], str]) -> str:
+        pieces = []
+        at = 0
+        for start, end in self.spans:
+            pieces += [escape(self.text[at:start]), before, escape(self.text[start:end]), after]
+            at = end
+        return "".join(pieces) + escape(self.text[at:])
+
+
+def highlight(
+    text: str, query: str, analyzer: Analyzer | None = None, *, syntax: bool = True
+) -> Highlight:
+    """Mark what `query` matches in `text`, with no index.
+
+    The query is read as by `TantivyIndex.query`, with field names ignored. If it is malformed,
+    or `syntax` is false, it is read as plain text.
+
+    >>> highlight("市长走过长江大桥", "长江大桥").spans
+    [(4, 8)]
+    """
+    analyzer = analyzer or default_analyzer()
+    planner = Planner(analyzer, {"text": Field()}, lenient=True)
+    try:
+        plan = planner.query(query) if syntax else planner.plain(query)
+    except QueryError:
+        plan = planner.plain(query)
+    return highlight_alone(analyzer, plan, "text", text)
+
+
+def highlight_alone(analyzer: Analyzer, plan: Node, name: str, text: str) -> Highlight:
+    """Highlight a text as if it were the only document of an index."""
+    spans = matcher(analyzer, plan, name).spans(text)
+    if not spans and loosen(plan, lambda _: False):
+        spans = matcher(analyzer, plan, name).spans(text)
+    return Highlight(text, spans, _analyzer=analyzer)
+
+
+def matcher(analyzer: Analyzer, plan: Node, name: str) -> native.Matcher:
+    """Compile the part of a plan that marks text in the field `name`."""
+    words = []
+    phrases: list[tuple[tuple[Units, ...], int, bool, range]] = []
+    for node in wanted_leaves(plan):
+        fragments = node.fragments if isinstance(node, Text) else {}
+        for leaf in node.matching() if isinstance(node, Text) else (node,):
+            if isinstance(leaf, Phrase) and leaf.field == name:
+                first = len(phrases)
+                phrases += [
+                    ((run,), 0, False, range(0)) for run in fragments.get(leaf.parts[0], ())
+                ]
+                phrases.append((leaf.parts, leaf.slop, leaf.prefix, range(first, len(phrases))))
+            elif isinstance(leaf, Word) and leaf.field == name:
+                # Its phrase finds a Han word, but not the other forms of a stem.
+                if not is_han(leaf.term) and (leaf.term,) not in fragments:
+                    words.append(leaf.term)
+            elif isinstance(leaf, AnyWord) and leaf.field == name:
+                words += leaf.terms
+    return native.Matcher(analyzer, words, phrases)
+
+
+def harmless(text: str) -> str:
+    """`text` with a visible stand-in for each character that could control a terminal."""
+    return _UNSAFE.sub(_stand_in, text)
+
+
+def _stand_in(found: re.Match[str]) -> str:
+    if found[0] == "\r\n":
+        return "\n"
+    return chr(_CONTROL_PICTURES + ord(found[0])) if found[0] < " " else "\ufffd"

@@ -1,0 +1,147 @@
+"""Search results."""
+
+from __future__ import annotations
+
+import html
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any, overload
+
+from .._analyzer import Analyzer
+from .._errors import QueryError
+from .._native import search as native
+from ._documents import text_values
+from ._fields import Field
+from ._highlight import Highlight, Span, harmless, matcher
+from ._plan import Node
+
+
+class Highlighter:
+    """Highlights the hits of one search, compiling each field's matcher when first needed."""
+
+    def __init__(self, analyzer: Analyzer, fields: Mapping[str, Field], plan: Node) -> None:
+        self.names = [name for name, field in fields.items() if field.kind == "text"]
+        self._analyzer = analyzer
+        self._plan = plan
+        self._matchers: dict[str, native.Matcher] = {}
+
+    def highlight(self, name: str, given: object) -> list[Highlight]:
+        """One highlight for each value of a field."""
+        if name not in self._matchers:
+            if name not in self.names:
+                raise QueryError(f"{name!r} is not among the text fields: {', '.join(self.names)}")
+            self._matchers[name] = matcher(self._analyzer, self._plan, name)
+        spans = self._matchers[name].spans
+        return [
+            Highlight(text, spans(text), 0, value, self._analyzer)
+            for value, text in enumerate(text_values(given))
+        ]
+
+
+class Hit:
+    """A document that matches a query.
+
+    Attributes:
+        id: The document's id, as it was given.
+        score: Its relevance, or `None` when hits are sorted by a field.
+        doc: The document, as it was given.
+    """
+
+    __slots__ = ("_highlighter", "_highlights", "doc", "id", "score")
+
+    def __init__(self, doc: dict[str, Any], score: float | None, highlighter: Highlighter) -> None:
+        self.id: str | int = doc["id"]
+        self.score = score
+        self.doc = doc
+        self._highlighter = highlighter
+        self._highlights: dict[str, list[Highlight]] = {}
+
+    @property
+    def spans(self) -> dict[str, Any]:
+        """For each text field, the `(start, end)` of its matches in the original text.
+
+        A field that holds a list has a list of spans for each of its values.
+        """
+        spans: dict[str, list[Span] | list[list[Span]]] = {}
+        for name in self._highlighter.names:
+            values = [value.spans for value in self.highlights(name)]
+            spans[name] = values if isinstance(self.doc.get(name), list) else values[0]
+        return spans
+
+    def highlights(self, field: str) -> list[Highlight]:
+        """Each value of a text field, whole, with its spans."""
+        if field not in self._highlights:
+            self._highlights[field] = self._highlighter.highlight(field, self.doc.get(field))
+        return self._highlights[field]
+
+    def snippets(self, field: str, count: int = 3, length: int = 80) -> list[Highlight]:
+        """The best passages of a text field, best first, or its opening if nothing matches."""
+        values = self.highlights(field)
+        if len(values) == 1:
+            return values[0].snippets(count, length)
+        marked = [value for value in values if value.spans] or values[:1]
+        found = [snippet for value in marked for snippet in value.snippets(count, length)]
+        return sorted(found, key=_marked_length, reverse=True)[:count]
+
+    def summary(self, count: int = 2, length: int = 80) -> dict[str, list[Highlight]]:
+        """The snippets of the fields that match, or else the opening of every text field."""
+        names = self._highlighter.names
+        marked = [name for name in names if any(value.spans for value in self.highlights(name))]
+        snippets = {name: self.snippets(name, count, length) for name in marked or names}
+        return {name: found for name, found in snippets.items() if found}
+
+    def __repr__(self) -> str:
+        return f"Hit(id={self.id!r}, score={self.score and round(self.score, 3)})"
+
+    def _repr_html_(self) -> str:
+        score = "" if self.score is None else f" <small>{self.score:.2f}</small>"
+        rows = "".join(
+            f"<div><small>{_escape(name)}</small> {' … '.join(s.html() for s in snippets)}</div>"
+            for name, snippets in self.summary().items()
+        )
+        # The classes keep a notebook from reading a document's dollar signs as formulas.
+        opening = '<div class="tex2jax_ignore mathjax_ignore" style="margin:.6em 0">'
+        return f"{opening}<b>{_escape(self.id)}</b>{score}{rows}</div>"
+
+
+class Hits(Sequence[Hit]):
+    """One page of hits, in order."""
+
+    def __init__(self, hits: Iterable[Hit], count: Callable[[], int]) -> None:
+        self._hits = list(hits)
+        self._total: Callable[[], int] | int = count
+
+    @property
+    def total(self) -> int:
+        """How many documents match in all, counted when first asked."""
+        total = self._total
+        if callable(total):
+            total = self._total = total()
+        return total
+
+    @overload
+    def __getitem__(self, index: int) -> Hit: ...
+    @overload
+    def __getitem__(self, index: slice) -> list[Hit]: ...
+    def __getitem__(self, index: int | slice) -> Hit | list[Hit]:
+        return self._hits[index]
+
+    def __len__(self) -> int:
+        return len(self._hits)
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Hits | list) and self._hits == list(other)
+
+    def __repr__(self) -> str:
+        return f"Hits({self._hits!r}, total={self.total})"
+
+    def _repr_html_(self) -> str:
+        hits = "".join(hit._repr_html_() for hit in self._hits)
+        return f"<div><small>{len(self):,} of {self.total:,} hits</small>{hits}</div>"
+
+
+def _marked_length(snippet: Highlight) -> int:
+    return sum(map(len, {snippet.text[start:end] for start, end in snippet.spans}))
+
+
+def _escape(value: object) -> str:
+    return html.escape(harmless(str(value)))

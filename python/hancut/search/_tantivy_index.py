@@ -1,0 +1,243 @@
+"""A search index in a folder or in memory."""
+
+from __future__ import annotations
+
+import os
+import shutil
+import threading
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+from types import TracebackType
+from typing import TYPE_CHECKING
+
+from .._analyzer import Analyzer
+from .._errors import HancutError, SearchIndexError
+from ._documents import Document, checked_batches, load
+from ._fields import FieldSpec, read_fields
+from ._folder import Folder
+from ._index import SearchIndex
+from ._settings import Settings
+
+if TYPE_CHECKING:
+    from ._tantivy_engine import Engine, Snapshot, Writer
+
+
+class TantivyIndex(SearchIndex):
+    """A Chinese search index on tantivy. Make one with `create` or `open`.
+
+    Threads may share it. It is the index's one writer from its first change until `commit`.
+
+    >>> with TantivyIndex.create(None, fields=["title", "body"]) as index:
+    ...     index.add([{"id": "1", "title": "长江大桥", "body": "一九六八年通车"}])
+    >>> index.search("长江大桥什么时候通车")[0].id
+    '1'
+    """
+
+    def __init__(self, folder: Folder | None, engine: Engine) -> None:
+        self._folder = folder
+        self._engine = engine
+        self._writer: Writer | None = None
+        self._lock = threading.RLock()
+
+    @classmethod
+    def create(
+        cls,
+        path: str | os.PathLike[str] | None,
+        fields: FieldSpec,
+        analyzer: Analyzer | None = None,
+    ) -> TantivyIndex:
+        """Create an index. Nothing is ever overwritten.
+
+        Args:
+            path: A new or empty folder, or `None` for an index in memory.
+            fields: The names of text fields, or a dict from name to `"text"`, `"keyword"`,
+                `"integer"`, `"float"`, `"date"` or a `Field`. Other keys are only stored.
+            analyzer: It is stored with the index, with its user words and any model of your own.
+        """
+        settings = Settings.new(read_fields(fields), analyzer)
+        if path is None:
+            return cls(None, _begin(None, 1, settings))
+        folder = Folder(path)
+        with _reporting(f"cannot create an index at {folder.path}"):
+            folder.claim()
+            engine = _begin(folder, 1, settings)
+            folder.switch(1)
+        return cls(folder, engine)
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str]) -> TantivyIndex:
+        """Open an index, with the fields and analyzer that are stored in it."""
+        folder = Folder(path)
+        return cls(folder, _follow(folder, None)[0])
+
+    @staticmethod
+    def exists(path: str | os.PathLike[str]) -> bool:
+        """Whether there is an index at `path`."""
+        return Folder(path).holds_index()
+
+    def add(self, documents: Document | Iterable[Document]) -> None:
+        """Add dicts that each have an `id`, replacing any document with the same id.
+
+        A bad document raises `DocumentError`. Then nothing of a list is added. Any other iterable
+        is streamed, so some documents before the bad one may be waiting for `commit` or `rollback`.
+        """
+        for batch in checked_batches(documents, self._engine.settings.fields):
+            engine = self._engine
+            analyzed = engine.documents(batch)
+            with self._writing() as writer:
+                if writer.engine is not engine:  # It was reindexed meanwhile.
+                    analyzed = writer.engine.documents(batch)
+                writer.add(batch, analyzed)
+
+    def commit(self) -> None:
+        """Make the changes so far durable and visible to searches, and let others write."""
+        with self._lock:
+            if self._writer is not None:
+                with self._writing() as writer:
+                    writer.commit()
+                self._release()
+
+    def rollback(self) -> None:
+        """Discard the changes since the last commit, and let others write."""
+        with self._lock:
+            if self._writer is not None:
+                self._writer.abandon()
+                self._writer = None
+
+    def reindex(self, analyzer: Analyzer | None = None) -> None:
+        """Commit, then analyze every stored document again, with `analyzer` if one is given.
+
+        Searches use the old index until the new one is complete, and a failure leaves it whole.
+        The disk needs room for both.
+        """
+        from ._tantivy_engine import Writer
+
+        with self._lock:
+            self.commit()
+            with self._writing() as lock:
+                old, folder = lock.engine, self._folder
+                settings = Settings.new(old.settings.fields, analyzer or old.settings.analyzer)
+                if folder is not None:
+                    folder.remove_all_but_current()
+                engine = _begin(folder, old.number + 1, settings)
+                writer = Writer(engine)
+                try:
+                    documents = map(load, old.snapshot().sources())
+                    for batch in checked_batches(documents, settings.fields):
+                        writer.add(batch, engine.documents(batch))
+                    writer.commit()
+                    if folder is not None:
+                        folder.switch(engine.number)
+                except BaseException:
+                    writer.abandon()
+                    raise
+                finally:
+                    if folder is not None:
+                        folder.remove_all_but_current()
+            self.rollback()
+            engine.snapshot(reload=True)
+            self._engine, self._writer = engine, writer
+            self._release()
+
+    def __len__(self) -> int:
+        return self._reader().searcher.num_docs
+
+    def __repr__(self) -> str:
+        return f"<TantivyIndex {self._folder.path if self._folder else 'in memory'}>"
+
+    def __exit__(
+        self,
+        kind: type[BaseException] | None,
+        error: BaseException | None,
+        traceback: TracebackType | None,
+    ) -> None:
+        if kind is None:
+            self.commit()
+        else:
+            self.rollback()
+
+    def _reader(self) -> Snapshot:
+        if self._folder is None:
+            return self._engine.snapshot()
+        self._engine, snapshot = _follow(self._folder, self._engine)
+        return snapshot
+
+    def _delete(self, ids: list[str]) -> None:
+        with self._writing() as writer:
+            writer.delete(ids)
+
+    @contextmanager
+    def _writing(self) -> Iterator[Writer]:
+        """The writer, for this thread alone. If a change fails halfway, all uncommitted ones go."""
+        with (
+            self._lock,
+            _reporting("writing failed, and the index is as it was at its last commit"),
+        ):
+            try:
+                yield self._writer or self._acquire()
+            except BaseException:
+                self.rollback()
+                raise
+
+    def _acquire(self) -> Writer:
+        from ._tantivy_engine import Writer
+
+        while True:
+            self._reader()
+            self._writer = writer = Writer(self._engine)
+            # Another process may have finished reindexing just before the lock was free.
+            if self._folder is None or self._folder.current() == writer.engine.number:
+                return writer
+            self.rollback()
+
+    def _release(self) -> None:
+        writer, self._writer = self._writer, None
+        if writer is not None:
+            with suppress(ValueError):  # A merge that fails loses nothing, and is tried again.
+                writer.finish()
+            if self._folder is None:
+                writer.engine.snapshot(reload=True)
+
+
+def _begin(folder: Folder | None, number: int, settings: Settings) -> Engine:
+    from ._tantivy_engine import Engine
+
+    if folder is None:
+        return Engine(settings, None, number, new=True)
+    try:
+        folder.begin(number, settings)
+        return Engine(settings, folder.generation(number), number, new=True)
+    except FileExistsError:
+        raise
+    except BaseException:
+        shutil.rmtree(folder.generation(number), ignore_errors=True)
+        raise
+
+
+def _follow(folder: Folder, engine: Engine | None) -> tuple[Engine, Snapshot]:
+    """The current generation and its last commit."""
+    from ._tantivy_engine import Engine
+
+    with _reporting(f"cannot read the index at {folder.path}"):
+        while True:
+            number = folder.current()
+            try:
+                if engine is None or engine.number != number:
+                    path = folder.generation(number)
+                    engine = Engine(folder.settings(number), path, number, new=False)
+                return engine, engine.snapshot()
+            except (OSError, ValueError):
+                # Reindexing may have removed that generation a moment ago.
+                if folder.current() == number:
+                    raise
+
+
+@contextmanager
+def _reporting(problem: str) -> Iterator[None]:
+    """Report the failures of the disk and of tantivy, which raises `ValueError`, as ours."""
+    try:
+        yield
+    except HancutError:
+        raise
+    except (OSError, ValueError) as error:
+        raise SearchIndexError(f"{problem}: {error}") from error

@@ -1,0 +1,110 @@
+"""The highlighter on its own, and how hits are shown."""
+
+import random
+import re
+from itertools import pairwise
+
+import hancut
+import pytest
+from hancut.search import TantivyIndex
+
+
+def marked(text, query, **options):
+    return [text[start:end] for start, end in hancut.highlight(text, query, **options).spans]
+
+
+@pytest.mark.parametrize(
+    ("text", "query", "expected"),
+    [
+        ("市长走过长江大桥", "长江大桥", ["长江大桥"]),
+        ("每箱12瓶，还剩3箱", "3箱", ["3箱"]),
+        ("每箱12瓶，还剩3箱", "3 箱", ["箱", "3箱"]),
+        ("每箱12瓶", "3箱", ["箱"]),
+        ("市长来了", "长江大桥", ["长"]),
+        ("長江的ＧＰＵ", "gpu 长江", ["長江", "ＧＰＵ"]),
+        ("长江和武汉", "title:长江 -武汉 year:[1 TO 2]", ["长江"]),
+        ("长江，大桥和长江大桥", '"长江大桥"', ["长江大桥"]),
+        ("长江二号大桥", '"长江 大桥"~2', ["长江", "大桥"]),
+        ("长江和武汉", '("长江 -武汉', ["长江", "武汉"]),
+        ("a program in RAM", '"ram"', ["RAM"]),
+        ("哈哈哈，哈", '"哈哈"', ["哈哈哈"]),
+        ("长江！", "！", []),
+        ("", "长江", []),
+        ("长江", "", []),
+    ],
+)
+def test_what_is_marked(text, query, expected):
+    assert marked(text, query) == expected
+
+
+def test_syntax_can_be_turned_off():
+    assert marked("长江和武汉", "长江 -武汉", syntax=False) == ["长江", "武汉"]
+
+
+def test_markup_and_controls_stay_text():
+    found = hancut.highlight('<b x="1">长江&</b>\x1b[2J\x9b\u202e\ud83d\r\n', "长江 b")
+    tail = "␛[2J\ufffd\ufffd\ufffd\n"
+    assert found.html() == (
+        f"&lt;<mark>b</mark> x=&quot;1&quot;&gt;<mark>长江</mark>&amp;&lt;/<mark>b</mark>&gt;{tail}"
+    )
+    assert found.ansi("{", "}") == f'<{{b}} x="1">{{长江}}&</{{b}}>{tail}'
+    assert hancut.highlight("长江水", "长江").ansi() == "\x1b[1;31m长江\x1b[0m水"
+
+
+def test_hits_show_escaped_highlights_in_a_notebook():
+    with TantivyIndex.create(None, ["<f>"]) as index:
+        index.add({"id": "<script>", "<f>": "<img src=x onerror=alert(1)>长江"})
+    page = index.search("长江")._repr_html_()
+    assert "<mark>长江</mark>" in page
+    assert "1 of 1 hits" in page
+    assert set(re.findall(r"<(\w+)", page)) == {"div", "small", "b", "mark"}
+
+
+def test_snippets_are_whole_sentences_with_the_best_first():
+    filler = "这一句说的是别的事情，和问题没有什么关系。"
+    text = f"他住在长江边。{filler}她说：“长江上的大桥通车了！”{filler}"
+    found = hancut.highlight(text, "长江 大桥 通车")
+    best, second = found.snippets(length=24)
+    assert (best.text, best.spans) == ("她说：“长江上的大桥通车了！”", [(4, 6), (8, 12)])
+    assert (second.text, second.start) == ("他住在长江边。", 0)
+    assert found.snippets(1, 24) == [best]
+    assert [s.text for s in hancut.highlight(text, "熊猫").snippets(length=10)] == [
+        "他住在长江边。"
+    ]
+
+
+def test_a_long_sentence_is_cut_between_words():
+    text = "我们学习 programming languages 和历史知识" * 5 + "熊猫" + "喜欢 international 音乐" * 5
+    boundaries = {token.start for token in hancut.tokenize(text)}
+    for length in range(6, 60):
+        (snippet,) = hancut.highlight(text, "熊猫").snippets(length=length)
+        assert "熊猫" in snippet.text
+        assert {snippet.start, snippet.end} <= boundaries
+
+
+def test_snippets_of_random_text_keep_their_promises():
+    rng = random.Random(5)
+    pieces = ["长江", "大桥", "。", "”", "\n", " ", "今天", "abc", "😀", "\ud83d", "的", ". "]
+    for _ in range(1500):
+        text = "".join(rng.choices(pieces, k=rng.randint(0, 40)))
+        found = hancut.highlight(text, '"长江" "大桥"')
+        count, length = rng.randint(1, 4), rng.randint(1, 30)
+        snippets = found.snippets(count, length)
+        assert bool(found.spans) <= len(snippets) <= count
+        for snippet in snippets:
+            start, end = snippet.start, snippet.end
+            assert snippet.text == text[start:end]
+            assert 0 < len(snippet.text) <= length
+            inside = [(a, b) for a, b in found.spans if a < end and start < b]
+            assert snippet.spans == [
+                (max(a, start) - start, min(b, end) - start) for a, b in inside
+            ]
+            assert bool(inside) == bool(found.spans)
+        in_order = sorted(snippets, key=lambda snippet: snippet.start)
+        assert all(a.end <= b.start for a, b in pairwise(in_order))
+
+
+def test_a_long_repetitive_text():
+    found = hancut.highlight("的" * 200_000, '"' + "的" * 5_000 + '"')
+    assert found.spans == [(0, 200_000)]
+    assert found.snippets()[0].spans == [(0, 80)]
