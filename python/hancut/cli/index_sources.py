@@ -1,0 +1,206 @@
+"""Reads the documents of folders, JSON Lines and CSV files for `hancut index`."""
+
+from __future__ import annotations
+
+import csv
+import json
+import os
+import re
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from itertools import chain, islice
+from pathlib import Path
+from typing import Any, TextIO, TypeAlias
+
+from .._errors import DocumentError
+
+Located: TypeAlias = tuple[str, dict[str, Any]]
+"""A document, after the place that it came from."""
+
+FORMATS = {
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".json": "jsonl",
+    ".csv": "csv",
+    ".tsv": "csv",
+    ".txt": "text",
+    ".md": "text",
+}
+
+_DELIMITERS = ",\t;|"
+_ROWS_ABOVE_HEADER = 30
+_MAX_CELL = 100_000_000
+_HEADING = re.compile(r"\s*#+[ \t\u3000]+(.+)")
+_decode_json = json.JSONDecoder(strict=False).decode
+
+
+@dataclass(frozen=True)
+class Source:
+    """A folder or file to index. `name` is what messages and numbered ids call it."""
+
+    path: Path
+    name: str
+    format: str
+    encoding: str
+    id_field: str | None
+    row_ids: bool
+
+    @property
+    def id_names(self) -> tuple[str, ...]:
+        """The keys or columns that may hold a record's id, in order of preference."""
+        return () if self.row_ids else (self.id_field,) if self.id_field else ("id", "_id")
+
+    @property
+    def id_prefix(self) -> str:
+        """What the ids of a folder's files start with."""
+        return f"{self.path.resolve().name}/"
+
+    @property
+    def holds_files(self) -> bool:
+        """Whether each document is a file, with a title, a body and a path."""
+        return self.format in ("folder", "text")
+
+    def documents(self) -> Iterator[Located]:
+        """Each document in turn."""
+        if self.format == "folder":
+            for path in _text_files(self.path):
+                yield self._text(path, self.id_prefix + path.relative_to(self.path).as_posix())
+        elif self.format == "text":
+            yield self._text(self.path, self.path.name)
+        else:
+            with self._open(self.path, self.name) as file:
+                records = self._json_lines(file) if self.format == "jsonl" else self._rows(file)
+                for number, (line, record) in enumerate(records, 1):
+                    place = f"{self.name}, line {line}"
+                    yield place, self._identify(record, number, place)
+
+    def _text(self, path: Path, key: str) -> Located:
+        with self._open(path, str(path)) as file:
+            body = file.read()
+        heading = _HEADING.match(body) if path.suffix.lower() == ".md" else None
+        title = heading[1].strip() if heading else path.stem
+        place = str(self.path.resolve() / path.relative_to(self.path))
+        return str(path), {"id": key, "title": title, "body": body, "path": place}
+
+    def _identify(self, record: dict[str, Any], number: int, place: str) -> dict[str, Any]:
+        name = next((name for name in self.id_names if record.get(name) not in (None, "")), None)
+        if name is None and not self.row_ids:
+            raise DocumentError(f"{place}: {self._missing_id()}")
+        if name != "id" and "id" in record:
+            record["original_id"] = record.pop("id")
+        key = f"{Path(self.name).name}:{number}" if name is None else record.pop(name)
+        if name is not None and name != "id":
+            record[name] = key
+        return {"id": key} | record
+
+    def _missing_id(self) -> str:
+        names = " or ".join(map(repr, self.id_names))
+        return f"no {names}; name the field with --id-field, or number the records with --row-ids"
+
+    def _json_lines(self, file: TextIO) -> Iterator[tuple[int, dict[str, Any]]]:
+        for number, line in enumerate(file, 1):
+            if not (line := line.lstrip("\ufeff").strip()):
+                continue
+            try:
+                record = _decode_json(line)
+                problem = f"found a {type(record).__name__}"
+            except (ValueError, RecursionError) as error:
+                record = None
+                problem = (
+                    f"{error.msg} at column {error.colno}"
+                    if isinstance(error, json.JSONDecodeError)
+                    else str(error)
+                )
+            if not isinstance(record, dict):
+                rule = "JSON Lines has one object on each line"
+                raise DocumentError(f"{self.name}, line {number}: {rule} ({problem})")
+            yield number, record
+
+    def _rows(self, file: TextIO) -> Iterator[tuple[int, dict[str, Any]]]:
+        csv.field_size_limit(_MAX_CELL)
+        opening = list(islice(file, _ROWS_ABOVE_HEADER))
+        if not "".join(opening).strip():
+            return
+        above, delimiter = self._find_header(opening)
+        reader = csv.reader(
+            chain(opening[above:], file), delimiter=delimiter, skipinitialspace=True, strict=True
+        )
+        line = above + 1
+        try:
+            header = self._column_names(next(reader))
+            if repeated := next((name for name in header if name and header.count(name) > 1), None):
+                raise csv.Error(f"two columns are called {repeated!r}")
+            width = max(column for column, name in enumerate(header, 1) if name)
+            while True:
+                line = above + reader.line_num + 1
+                if (row := next(reader, None)) is None:
+                    return
+                cells = [cell.strip() for cell in row]
+                if not any(cells) or (
+                    cells[0].lower() == header[0].lower() and self._column_names(row) == header
+                ):
+                    continue
+                if len(cells) < width or any(cells[len(header) :]):
+                    raise csv.Error(
+                        f"the header has {width} columns and this row has {len(cells)}; "
+                        f"a cell that holds {delimiter!r} or a line break needs quotes"
+                    )
+                named = enumerate(zip(header, cells, strict=False), 1)
+                yield (
+                    line,
+                    {name or f"column {n}": cell for n, (name, cell) in named if name or cell},
+                )
+        except csv.Error as error:
+            raise DocumentError(f"{self.name}, line {line}: {error}") from None
+
+    def _find_header(self, lines: list[str]) -> tuple[int, str]:
+        """How many lines stand above the header, and its delimiter."""
+        found = []
+        for number, line in enumerate(lines):
+            splits = {
+                mark: next(csv.reader([line], delimiter=mark, skipinitialspace=True), [])
+                for mark in _DELIMITERS
+            }
+            delimiter = max(splits, key=lambda mark: len(splits[mark]))
+            names = [name for name in self._column_names(splits[delimiter]) if name]
+            if any(name in names for name in self.id_names) or (self.row_ids and len(names) > 1):
+                return number, delimiter
+            if names:
+                found.append(number)
+        if not self.row_ids or not found:
+            raise DocumentError(f"{self.name}: the header has {self._missing_id()}")
+        return found[0], ","
+
+    def _column_names(self, row: list[str]) -> list[str]:
+        """A header's names, with that of the id column spelt as it was asked for."""
+        ids = {name.lower(): name for name in self.id_names}
+        names = (cell.lstrip("\ufeff").strip() for cell in row)
+        return [ids.get(name.lower(), name) for name in names]
+
+    @contextmanager
+    def _open(self, path: Path, name: str) -> Iterator[TextIO]:
+        encoding = "utf-8-sig" if self.encoding.lower() in ("utf-8", "utf8") else self.encoding
+        try:
+            with path.open(encoding=encoding, newline="") as file:
+                yield file
+        except UnicodeError:
+            raise DocumentError(
+                f"{name} is not {self.encoding} text: name its encoding with --encoding, "
+                "such as gb18030, big5 or utf-16"
+            ) from None
+
+
+def _text_files(folder: Path) -> Iterator[Path]:
+    """The .txt and .md files under a folder, hidden ones aside, in a fixed order."""
+
+    def refuse(error: OSError) -> None:
+        raise error
+
+    for parent, folders, names in os.walk(folder, onerror=refuse):
+        folders[:] = sorted(name for name in folders if not name.startswith("."))
+        for name in sorted(names):
+            path = Path(parent, name)
+            is_text = FORMATS.get(path.suffix.lower()) == "text"
+            if is_text and not name.startswith(".") and path.is_file():
+                yield path
