@@ -29,7 +29,7 @@ pub const SHAPE_COUNT: usize = CLASS_COUNT.pow(3) * 4;
 pub const FORBIDDEN: i16 = -16_000;
 
 /// What a hint adds for each of its atoms: about the margin by which training separates tags.
-const HINT_BONUS: i16 = 30;
+const HINT_BONUS: i16 = 35;
 
 /// Long texts are decoded in pieces of about this many atoms, whose scratch memory stays in cache.
 const PIECE: usize = 512;
@@ -51,18 +51,24 @@ pub fn shape(symbols: [Symbol; 3], classes: [u8; 3]) -> usize {
 /// A position's scores, from the rows of the steps two before it to one after it.
 #[inline(always)]
 pub fn gather(rows: &[Row]) -> Scores {
-    std::array::from_fn(|tag| {
-        let near = rows[2][4 + tag].wrapping_add(rows[1][8 + tag]);
-        near.wrapping_add(rows[3][tag]).wrapping_add(rows[0][12 + tag])
-    })
+    let part = |step: usize| rows[step].as_chunks().0[3 - step];
+    add(add(part(0), part(1)), add(part(2), part(3)))
+}
+
+/// The sum of each lane. Written as a plain loop, which compiles to one vector addition.
+#[inline(always)]
+pub fn add<const N: usize>(mut sums: [i16; N], more: [impl Copy + Into<i16>; N]) -> [i16; N] {
+    for lane in 0..N {
+        sums[lane] = sums[lane].wrapping_add(more[lane].into());
+    }
+    sums
 }
 
 /// Adds a word's weights to the scores from its start on, of which there must be eight.
 #[inline(always)]
 pub fn add_word(scores: &mut [Scores], weights: &WordRow) {
-    let scores = scores[..MAX_FEATURE_WORD].as_flattened_mut();
-    let sums: WordRow = std::array::from_fn(|lane| scores[lane].wrapping_add(weights[lane]));
-    scores.copy_from_slice(&sums);
+    let scores: &mut WordRow = scores.as_flattened_mut().first_chunk_mut().expect("eight scores");
+    *scores = add(*scores, *weights);
 }
 
 /// The perceptron's weights, but for those of pairs, which the lexicon holds.
@@ -256,10 +262,7 @@ impl Perceptron {
             let shape = &shape_rows[shape([around[0], around[1], around[2]], near)];
             let (key, pair) = (Pair::key(around[1], around[2]), &pairs[slot as usize]);
             let pair = select_unpredictable(pair.key == key, pair, &Pair::EMPTY);
-            let own = &symbol_rows[own_row];
-            *row = std::array::from_fn(|lane| {
-                own[lane].wrapping_add(i16::from(pair.weights[lane]) + i16::from(shape[lane]))
-            });
+            *row = add(add(symbol_rows[own_row], pair.weights), *shape);
             walks[walk_count] = Walk { start: step as u32, node: slot, path: key.into() };
             walk_count +=
                 usize::from(pair.may_precede(around[3]) & (step.wrapping_sub(2) < length));
@@ -325,13 +328,13 @@ fn favour(scores: &mut [Scores], frequency: u32) {
     let bonus = HINT_BONUS + 3 * frequency.max(1).ilog2() as i16;
     let last = scores.len() - 1;
     for (at, score) in scores.iter_mut().enumerate() {
-        // The middle counts double, so that a hint beats the shorter hints that it is made of.
+        // The middle counts most, so that a hint beats the shorter hints that it is made of.
         let (tag, bonus) = if at == 0 {
             (B, bonus)
         } else if at == last {
             (E, bonus)
         } else {
-            (M, 2 * bonus)
+            (M, 4 * bonus)
         };
         score[tag] = score[tag].saturating_add(bonus).min(-FORBIDDEN / 8);
     }

@@ -4,9 +4,10 @@ use std::cmp::Reverse;
 
 use super::{Scratch, Segmenter, placement};
 use crate::atoms::{Atoms, grapheme_end};
+use crate::fold::narrow;
 use crate::kind::Kind;
 use crate::symbol::{self, Symbol};
-use crate::text::{MAX_TOKEN_LENGTH, Span};
+use crate::text::{MAX_TOKEN_LENGTH, Span, to_char};
 use crate::user_words::{Match, Role};
 
 /// A dictionary word inside a longer word, counted in atoms.
@@ -15,6 +16,21 @@ pub struct InnerWord {
     start: usize,
     end: usize,
     count: u32,
+}
+
+/// How much more frequent a word must be to rule out one that it crosses.
+const ACCIDENT_RATIO: u32 = 10;
+/// Real words have fewer words inside them, and this keeps the work linear for others.
+const MAX_RIVALS: usize = 32;
+
+impl InnerWord {
+    /// Whether this word is only an accident of its neighbour: 华人 beside 人民, 京市 beside 南京.
+    fn yields_to(&self, rival: &Self) -> bool {
+        let crosses = |left: &Self, right: &Self| {
+            left.start < right.start && right.start < left.end && left.end < right.end
+        };
+        rival.count / ACCIDENT_RATIO >= self.count && (crosses(self, rival) || crosses(rival, self))
+    }
 }
 
 impl Segmenter {
@@ -67,8 +83,7 @@ impl Segmenter {
         }
     }
 
-    /// Appends the dictionary words inside a word. One that straddles two others, and is rarer than
-    /// both taken together suggest, is an accident: 华人 in 中华人民.
+    /// Appends the dictionary words inside a word, but for accidents.
     fn push_inner_words(
         &self,
         text: &[u32],
@@ -84,26 +99,9 @@ impl Segmenter {
                 inner.push(InnerWord { start, end: start + found.length, count: found.count });
             });
         }
-        let is_accident = |middle: &InnerWord| {
-            let best_count = |fits: &dyn Fn(&InnerWord) -> bool| {
-                inner
-                    .iter()
-                    .filter(|other| fits(other))
-                    .map(|other| u64::from(other.count))
-                    .max()
-                    .unwrap_or(0)
-            };
-            let is_inside = middle.start > word.start && middle.end < word.end;
-            is_inside
-                && (middle.start + 1..middle.end).any(|seam| {
-                    let left = best_count(&|left| left.end == seam && left.start < middle.start);
-                    let right = best_count(&|right| right.start == seam && right.end > middle.end);
-                    left * right > u64::from(middle.count).pow(2)
-                })
-        };
-        // The test for accidents is quadratic, and only real words need it.
-        let is_checked = inner.len() <= 32;
-        let real = inner.iter().filter(|found| !(is_checked && is_accident(found)));
+        let real = inner
+            .iter()
+            .filter(|word| !inner.iter().take(MAX_RIVALS).any(|rival| word.yields_to(rival)));
         let spans = real.map(|found| atoms.span(found.start, found.end));
         words.extend(spans.filter(|span| !self.is_banned(&text[span.range()])));
     }
@@ -153,9 +151,7 @@ fn push_parts(text: &[u32], atom: Span, word: Span, symbol: Symbol, words: &mut 
     push(atom);
     let text = &text[..atom.end as usize];
     let is_number = symbol::kind(symbol) == Kind::Number;
-    let is_decimal_point = |at: usize| {
-        is_number && matches!(crate::text::to_char(crate::fold::narrow(text[at])), '.' | ',')
-    };
+    let is_decimal_point = |at: usize| is_number && matches!(to_char(narrow(text[at])), '.' | ',');
     let mut at = atom.start as usize;
     while at < text.len() {
         let (start, kind) = (at, Kind::of(text[at]));

@@ -88,8 +88,13 @@ fn parse_row(line: &str, reading: Reading) -> std::result::Result<Row<'_>, Strin
         );
     }
     let quoted = line.strip_prefix('"').and_then(|rest| rest.rsplit_once('"'));
-    let tabbed =
-        || line.split_once('\t').filter(|(_, rest)| !rest.trim_matches(is_blank).is_empty());
+    // A tab at the line's end closes a word such as `Nova Pad 7`, but is a stray after `云计算 5`.
+    let tabbed = || {
+        let is_column = |(word, rest): &(&str, &str)| {
+            !rest.trim_matches(is_blank).is_empty() || parse_spaced(word, reading).doubtful
+        };
+        line.split_once('\t').filter(is_column)
+    };
     if let Some((word, columns)) = quoted.or_else(tabbed) {
         return parse_columns(word, columns);
     }

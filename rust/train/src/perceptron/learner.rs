@@ -1,10 +1,8 @@
 //! The perceptron's passes: decode a sentence, and move the weights towards the right tags.
 
-use std::array::from_fn;
-
 use hancut_core::Result;
 use hancut_core::perceptron::viterbi::{self, S, Scores, Transitions};
-use hancut_core::perceptron::{MAX_FEATURE_WORD, Row, WordRow, add_word, gather};
+use hancut_core::perceptron::{MAX_FEATURE_WORD, Row, WordRow, add, add_word, gather};
 
 use super::Options;
 use super::features::{Features, WordMatch};
@@ -24,7 +22,7 @@ impl Weights {
     /// The sum of these word features.
     pub fn word_row(&self, features: &[u32]) -> WordRow {
         let rows = features.iter().map(|&feature| &self.words[feature as usize]);
-        rows.fold([0; 32], |sum, row| from_fn(|lane| sum[lane].wrapping_add(row[lane])))
+        rows.fold([0; 32], |sum, row| add(sum, *row))
     }
 }
 
@@ -126,7 +124,7 @@ impl Learner<'_> {
         step_rows.clear();
         step_rows.extend(sentence.steps.iter().map(|step| {
             let [shape, symbol, pair] = step.map(|row| &weights.rows[row as usize]);
-            from_fn(|lane| shape[lane].wrapping_add(symbol[lane]).wrapping_add(pair[lane]))
+            add(add(*shape, *symbol), *pair)
         }));
         scores.clear();
         scores.extend(step_rows.windows(4).map(gather));
