@@ -29,6 +29,7 @@ from ._segmenter import Segmenter
 # Imported on first use, so that a program that only cuts starts quickly.
 _LAZY = {
     "Analyzer": "._analyzer",
+    "Idf": "._keywords",
     "Tagger": "._tagging",
     "discover": "._discover",
     "evaluate": "._evaluation",

@@ -3,20 +3,23 @@ from typing import Self, final
 
 from typing_extensions import disjoint_base
 
-from . import analysis, search, tagging, training
+from . import analysis, keywords, search, tagging, training
 
 __all__ = [
+    "MAX_TEXT_LENGTH",
     "Segmenter",
     "Token",
     "UserWords",
     "__version__",
     "analysis",
+    "keywords",
     "search",
     "tagging",
     "training",
 ]
 
 __version__: str
+MAX_TEXT_LENGTH: int
 
 @final
 class Token(tuple[str, int, int]):
@@ -48,6 +51,7 @@ class Segmenter:
     def cut(self, text: str, mode: str = "precise") -> list[str]: ...
     def tokenize(self, text: str, mode: str = "precise", offsets: str = "char") -> list[Token]: ...
     def join(self, text: str, sep: str = " ", mode: str = "precise") -> str: ...
+    def _join_lines(self, text: str, sep: str, mode: str) -> bytes: ...
     def cut_batch(
         self, texts: Iterable[str], threads: int | None = None, *, mode: str = "precise"
     ) -> list[list[str]]: ...

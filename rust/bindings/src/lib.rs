@@ -3,6 +3,7 @@
 mod analysis;
 mod batch;
 mod error;
+mod keywords;
 mod model;
 mod search;
 mod segmenter;
@@ -17,8 +18,9 @@ use pyo3::prelude::*;
 
 type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 
-const SUBMODULES: [(&str, Register); 4] = [
+const SUBMODULES: [(&str, Register); 5] = [
     ("analysis", analysis::register),
+    ("keywords", keywords::register),
     ("search", search::register),
     ("tagging", tagging::register),
     ("training", training::register),
@@ -29,6 +31,7 @@ const SUBMODULES: [(&str, Register); 4] = [
 fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     let py = module.py();
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
+    module.add("MAX_TEXT_LENGTH", hancut_core::text::MAX_TEXT_LENGTH)?;
     module.add_class::<segmenter::PySegmenter>()?;
     module.add_class::<user_words::PyUserWords>()?;
     module.add("Token", token::class(py)?)?;

@@ -5,10 +5,10 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::sync::Arc;
 
-use hancut_core::text::OffsetUnit;
+use hancut_core::text::{OffsetUnit, join, push_utf8};
 use hancut_core::{Mode, Scratch, Segmenter, Span};
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyString};
+use pyo3::types::{PyBytes, PyList, PyString};
 
 use crate::batch;
 use crate::error::OrRaise;
@@ -29,6 +29,12 @@ pub struct Workspace {
 
 thread_local!(static WORKSPACE: Kept<Workspace> = const { Cell::new(None) });
 
+/// Lends this thread's workspace for work on `length` characters.
+#[inline]
+pub fn with_workspace<R>(length: usize, work: impl FnOnce(&mut Workspace) -> R) -> R {
+    with_kept(&WORKSPACE, length, work)
+}
+
 impl Workspace {
     #[inline]
     pub fn segment(&mut self, segmenter: &Segmenter, text: Text<'_>, mode: Mode) {
@@ -39,7 +45,7 @@ impl Workspace {
 
     /// The words that are not blank, with `separator` between them.
     fn join(&mut self, separator: &[u32]) -> &[u32] {
-        hancut_core::text::join(&self.text, &self.words, separator, &mut self.joined)
+        join(&self.text, &self.words, separator, &mut self.joined)
     }
 }
 
@@ -61,7 +67,7 @@ impl PySegmenter {
         finish: impl FnOnce(&mut Workspace) -> PyResult<R>,
     ) -> PyResult<R> {
         let (py, text) = (text.py(), Text::of(text)?);
-        with_kept(&WORKSPACE, text.len(), |space| {
+        with_workspace(text.len(), |space| {
             detach_if_long(py, text.len(), || space.segment(&self.0, text, mode));
             finish(space)
         })
@@ -159,6 +165,33 @@ impl PySegmenter {
     ) -> PyResult<Bound<'py, PyAny>> {
         self.with_words(text, mode.parse().or_raise()?, |space| {
             new_string(text.py(), space.join(&sep.0))
+        })
+    }
+
+    /// `join` for each line of `text`, as UTF-8, and always without the GIL.
+    fn _join_lines<'py>(
+        &self,
+        text: &Bound<'py, PyAny>,
+        #[pyo3(from_py_with = separator)] sep: Separator,
+        mode: &str,
+    ) -> PyResult<Bound<'py, PyBytes>> {
+        let (py, text, mode) = (text.py(), Text::of(text)?, mode.parse().or_raise()?);
+        with_workspace(text.len(), |space| {
+            let Workspace { text: codes, words, scratch, joined } = space;
+            let mut output = Vec::with_capacity(4 * text.len());
+            py.detach(|| {
+                text.read_into(codes);
+                let newline = u32::from('\n');
+                for line in
+                    codes.strip_suffix(&[newline]).unwrap_or(codes).split(|&code| code == newline)
+                {
+                    words.clear();
+                    self.0.segment(line, mode, scratch, words);
+                    push_utf8(join(line, words, &sep.0, joined), &mut output);
+                    output.push(b'\n');
+                }
+            });
+            Ok(PyBytes::new(py, &output))
         })
     }
 

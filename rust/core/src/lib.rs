@@ -9,6 +9,7 @@ pub mod atoms;
 mod error;
 pub mod fold;
 pub mod hmm;
+pub mod keywords;
 pub mod kind;
 pub mod lexicon;
 pub mod methods;

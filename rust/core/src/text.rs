@@ -2,6 +2,7 @@
 //!
 //! Text is `&[u32]` rather than `&str`, because Python strings may hold lone surrogates.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 use std::str::FromStr;
 
@@ -74,6 +75,24 @@ pub fn to_char(code: u32) -> char {
 /// `text` as a string, with U+FFFD for each lone surrogate.
 pub fn to_string(text: &[u32]) -> String {
     text.iter().map(|&code| to_char(code)).collect()
+}
+
+/// Appends `text` as UTF-8, with U+FFFD for each lone surrogate.
+pub fn push_utf8(text: &[u32], bytes: &mut Vec<u8>) {
+    let mut end = bytes.len();
+    bytes.resize(end + 4 * text.len(), 0);
+    for &code in text {
+        // Words and separators alternate too quickly to predict, so both forms are made.
+        let three = 0x80_80E0 | code >> 12 | (code >> 6 & 0x3F) << 8 | (code & 0x3F) << 16;
+        let (is_ascii, slot) = (code < 0x80, &mut bytes[end..end + 4]);
+        end += if is_ascii | (0x800..0xD800).contains(&code) | (0xE000..0x1_0000).contains(&code) {
+            slot.copy_from_slice(&select_unpredictable(is_ascii, code, three).to_le_bytes());
+            select_unpredictable(is_ascii, 1, 3)
+        } else {
+            to_char(code).encode_utf8(slot).len()
+        };
+    }
+    bytes.truncate(end);
 }
 
 /// What offsets count.

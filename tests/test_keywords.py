@@ -1,0 +1,76 @@
+import math
+import pickle
+
+import pytest
+from random_text import random_texts
+
+import hancut
+
+TEXT = "我们可以用神经网络识别咖啡。咖啡的产地在云南，咖啡豆经过烘焙以后，咖啡才有香气。"
+
+
+def words(*arguments, **options):
+    return [word for word, _ in hancut.keywords(*arguments, **options)]
+
+
+@pytest.mark.parametrize("method", ["tfidf", "textrank"])
+def test_the_subject_comes_first(method):
+    found = dict(hancut.keywords(TEXT, None, method=method))
+    assert next(iter(found)) == "咖啡"
+    assert list(found.values()) == sorted(found.values(), reverse=True)
+    assert not {"我们", "可以", "的", "。"} & set(found)
+    assert words(TEXT, 3, method=method) == list(found)[:3]
+
+
+@pytest.mark.parametrize("method", ["tfidf", "textrank"])
+def test_any_text(method):
+    for text in random_texts(300, seed=11):
+        for word, weight in hancut.keywords(text, method=method, phrases=True):
+            assert word in text
+            assert 0 < weight < math.inf
+
+
+def test_dictionary_compounds_are_terms():
+    assert "神经网络" in words(TEXT)
+
+
+def test_phrases():
+    text = "智能咖啡上市了，智能咖啡很受欢迎"
+    assert words(text, 1, phrases=True) == ["智能咖啡"]
+    assert "智能咖啡" not in words(text)
+
+
+def test_scripts_count_together():
+    assert words("颱風来了，台风走了", 5).count("颱風") == 1
+    assert "台风" not in words("颱風来了，台风走了")
+
+
+def test_filters(tmp_path):
+    assert words(TEXT, pos=["ns"]) == ["云南"]
+    assert "云南" not in words(TEXT, None, stop_words=["雲南"])
+    path = tmp_path / "stop.txt"
+    path.write_text("\ufeff咖啡\r\n", "utf-8")
+    assert "咖啡" not in words(TEXT, stop_words=path)
+
+
+def test_tf_idf_with_a_given_table():
+    found = hancut.keywords("苹果，香蕉，香蕉，葡萄", idf={"苹果": 8, "香蕉": 1, "西瓜": 3})
+    assert found == [("苹果", 8 / 4), ("葡萄", 3 / 4), ("香蕉", 2 / 4)]
+
+
+def test_a_built_table_survives_saving_and_pickling(tmp_path):
+    idf = hancut.Idf.build(["咖啡，牛奶", "咖啡，香气", "咖啡，产地"])
+    assert idf["咖啡"] == pytest.approx(math.log(4 / 3))
+    assert words("咖啡，咖啡，牛奶", 1, idf=idf) == ["牛奶"]
+    idf.save(tmp_path / "idf.txt")
+    assert hancut.Idf.load(tmp_path / "idf.txt") == idf == pickle.loads(pickle.dumps(idf))
+
+
+def test_bad_input(tmp_path):
+    (tmp_path / "idf.txt").write_text("咖啡 3\n牛奶\n", "utf-8")
+    with pytest.raises(hancut.DictionaryError, match="line 2"):
+        hancut.keywords(TEXT, idf=tmp_path / "idf.txt")
+    with pytest.raises(ValueError, match="textrank"):
+        hancut.keywords(TEXT, method="lda")
+    with pytest.raises(ValueError, match="negative"):
+        hancut.keywords(TEXT, -1)
