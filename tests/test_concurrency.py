@@ -1,0 +1,69 @@
+import multiprocessing
+import os
+import signal
+import subprocess
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from random_text import random_texts
+
+import hancut
+
+SEGMENTER = hancut.Segmenter(user_words=["市长"])
+TEXTS = [*random_texts(3000, seed=10), "南京市长江大桥。" * 5000]
+
+
+@pytest.mark.parametrize("threads", [None, 1, 3])
+@pytest.mark.parametrize("name", ["cut", "tokenize", "join", "tag"])
+def test_batches_give_the_serial_result(name, threads):
+    batch = getattr(SEGMENTER, f"{name}_batch")
+    assert batch(iter(TEXTS), threads) == [getattr(SEGMENTER, name)(text) for text in TEXTS]
+    assert batch([]) == []
+
+
+def test_batches_take_the_same_options():
+    expected = [SEGMENTER.tokenize(text, "search", "utf16") for text in TEXTS]
+    assert SEGMENTER.tokenize_batch(TEXTS, mode="search", offsets="utf16") == expected
+    expected = [SEGMENTER.join(text, "/", "all") for text in TEXTS]
+    assert SEGMENTER.join_batch(TEXTS, sep="/", mode="all") == expected
+
+
+def test_bad_batches():
+    with pytest.raises(TypeError, match=r"texts\[1\].*NoneType"):
+        SEGMENTER.cut_batch(["好", None])
+    with pytest.raises(TypeError, match="not one str"):
+        SEGMENTER.cut_batch("好")
+    with pytest.raises(ValueError, match="threads"):
+        SEGMENTER.cut_batch(["好"], threads=0)
+
+
+def test_eight_threads_on_one_segmenter():
+    def work(_):
+        return [SEGMENTER.tokenize(text) for text in TEXTS], SEGMENTER.cut_batch(TEXTS)
+
+    with ThreadPoolExecutor(8) as pool:
+        assert list(pool.map(work, range(8))) == [work(0)] * 8
+
+
+@pytest.mark.parametrize("start", multiprocessing.get_all_start_methods())
+def test_worker_processes_after_a_batch(start):
+    expected = SEGMENTER.cut_batch(TEXTS, threads=2)
+    with multiprocessing.get_context(start).Pool(2) as pool:
+        assert pool.map_async(SEGMENTER.cut_batch, [TEXTS] * 2).get(120) == [expected] * 2
+
+
+@pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+def test_ctrl_c_stops_a_long_batch():
+    # Uninterrupted, this batch of 200 billion characters would take half an hour.
+    script = """
+import hancut, os, signal, threading
+signal.signal(signal.SIGINT, signal.default_int_handler)
+texts = [" " * 200_000] * 1_000_000
+segmenter = hancut.Segmenter()
+threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
+segmenter.join_batch(texts, threads=2)
+"""
+    result = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
+    assert result.returncode == -signal.SIGINT
+    assert b"KeyboardInterrupt" in result.stderr
