@@ -36,8 +36,11 @@ _LAZY = {
     "explain": "._explain",
     "highlight": ".search",
     "keywords": "._keywords",
+    "read_corpus": "._corpus",
+    "split_corpus": "._corpus",
     "train": "._training",
-    "train_tagger": "._tagging",
+    "train_tagger": "._training",
+    "write_corpus": "._corpus",
 }
 
 

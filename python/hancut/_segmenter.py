@@ -5,12 +5,15 @@ from __future__ import annotations
 import itertools
 import os
 from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Self, TypeAlias
+from typing import TYPE_CHECKING, Any, Self, TypeAlias
 
 from . import _native
-from ._errors import DictionaryError
+from ._errors import DictionaryError, ModelError
 from ._files import StrPath, read_text
 from ._model import Model, bundled
+
+if TYPE_CHECKING:
+    from ._tagging import Tagger
 
 Words: TypeAlias = Iterable[str | Sequence[str | float | None]] | Mapping[str, str | float | None]
 Entry: TypeAlias = tuple[str, str, int, str | None]
@@ -75,6 +78,14 @@ class Segmenter(_native.Segmenter):
     def model(self) -> Model:
         """The model."""
         return self._model
+
+    @property
+    def tagger(self) -> Tagger:
+        """The tagger that `tag` uses: the model's own or else the bundled model's."""
+        tagger = self._model.tagger or bundled().tagger
+        if tagger is None:
+            raise ModelError("the model has no tagger; give it one with Model.with_tagger")
+        return tagger
 
     @property
     def entries(self) -> list[Entry]:

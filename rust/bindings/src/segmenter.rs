@@ -5,15 +5,18 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::sync::Arc;
 
+use hancut_core::methods::alternatives::best_cuts;
 use hancut_core::text::{OffsetUnit, join, push_utf8};
 use hancut_core::{Mode, Scratch, Segmenter, Span};
 use pyo3::prelude::*;
+use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyList, PyString};
 
 use crate::batch;
 use crate::error::OrRaise;
 use crate::model::PyModel;
 use crate::strings::{Text, code_points, new_string, word_list};
+use crate::tagging::PyTagger;
 use crate::token::token_list;
 use crate::user_words::PyUserWords;
 use crate::workspace::{Kept, detach_if_long, with_kept};
@@ -51,11 +54,18 @@ impl Workspace {
 
 /// The native base of `hancut.Segmenter`.
 #[pyclass(frozen, subclass, name = "Segmenter", module = "hancut._native")]
-pub struct PySegmenter(Segmenter);
+pub struct PySegmenter(Segmenter, PyOnceLock<Py<PyTagger>>);
 
 impl PySegmenter {
     pub fn core(&self) -> &Segmenter {
         &self.0
+    }
+
+    /// The `tagger` of the Python class, which falls back on the bundled model's.
+    #[inline]
+    fn tagger<'a>(this: &'a Bound<'_, Self>) -> PyResult<&'a PyTagger> {
+        let find = || PyResult::Ok(this.getattr("tagger")?.cast_into()?.unbind());
+        Ok(this.get().1.get_or_try_init(this.py(), find)?.get())
     }
 
     /// Cuts `text` in this thread's workspace, and lends that to `finish`.
@@ -105,7 +115,8 @@ impl PySegmenter {
     #[new]
     fn new(model: &PyModel, method: Option<&str>, words: &PyUserWords) -> PyResult<Self> {
         let method = method.map(str::parse).transpose().or_raise()?;
-        Segmenter::new(Arc::clone(model.core()), method, words.0.clone()).map(Self).or_raise()
+        let segmenter = Segmenter::new(Arc::clone(model.core()), method, words.0.clone());
+        Ok(Self(segmenter.or_raise()?, PyOnceLock::new()))
     }
 
     /// The name of the method that groups characters into words.
@@ -193,6 +204,43 @@ impl PySegmenter {
             });
             Ok(PyBytes::new(py, &output))
         })
+    }
+
+    /// The words of `text`, as `cut` gives them, each with its part of speech.
+    ///
+    /// A user word keeps the tag that it was given. White space is tagged "x".
+    ///
+    /// >>> hancut.Segmenter().tag("我爱北京")
+    /// [('我', 'r'), ('爱', 'v'), ('北京', 'ns')]
+    fn tag<'py>(this: &Bound<'py, Self>, text: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyList>> {
+        Self::tagger(this)?.tag_text(this.get().core(), text)
+    }
+
+    /// `tag` for each of `texts`, on `threads` threads; by default one for each core.
+    #[pyo3(signature = (texts, threads = None))]
+    fn tag_batch<'py>(
+        this: &Bound<'py, Self>,
+        texts: &Bound<'py, PyAny>,
+        threads: Option<isize>,
+    ) -> PyResult<Bound<'py, PyList>> {
+        Self::tagger(this)?.tag_texts(this.get().core(), texts, threads)
+    }
+
+    /// The `n` best distinct cuts of `text` as (words, score), best first. `n` is at most 1,000.
+    ///
+    /// Scores are log probabilities or, for the perceptron, sums of weights.
+    ///
+    /// >>> hancut.Segmenter().nbest("南京市长江大桥", 3)[0][0]
+    /// ['南京市', '长江', '大桥']
+    #[pyo3(signature = (text, n = 5))]
+    fn nbest<'py>(
+        &self,
+        text: &Bound<'py, PyAny>,
+        n: i64,
+    ) -> PyResult<Vec<(Bound<'py, PyList>, f64)>> {
+        let (py, text) = (text.py(), code_points(text)?);
+        let cuts = py.detach(|| best_cuts(&self.0, &text, n.try_into().unwrap_or(0))).or_raise()?;
+        cuts.iter().map(|(words, score)| Ok((word_list(py, &text, words)?, *score))).collect()
     }
 
     /// `cut` for each of `texts`, on `threads` threads; by default one for each core.

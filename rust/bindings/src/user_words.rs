@@ -66,21 +66,27 @@ impl PyUserWords {
         words: &Bound<'_, PyAny>,
         decide: impl Fn(&[u32], Entry) -> Entry,
     ) -> PyResult<Self> {
-        if words.is_instance_of::<PyString>() {
-            return Err(PyTypeError::new_err("words must be a list of words, not one str"));
-        }
-        let rows = words
-            .cast::<PyMapping>()
-            .map_or_else(|_| Ok(words.clone()), |map| map.items().map(Bound::into_any))?;
-        let (mut changes, mut word) = (Changes::default(), Vec::new());
-        for row in
-            rows.try_iter().map_err(|_| wrong_type("words must be a list of words", words))?
-        {
-            let entry = read_row(&row?, &mut word)?;
-            changes.push(&word, decide(&word, entry)).or_raise()?;
-        }
-        Ok(Self(self.0.with(changes)))
+        Ok(Self(self.0.with(read_words(words, decide)?)))
     }
+}
+
+/// Reads a list or mapping of words. `decide` gives each its entry.
+pub fn read_words(
+    words: &Bound<'_, PyAny>,
+    decide: impl Fn(&[u32], Entry) -> Entry,
+) -> PyResult<Changes> {
+    if words.is_instance_of::<PyString>() {
+        return Err(PyTypeError::new_err("words must be a list of words, not one str"));
+    }
+    let rows = words
+        .cast::<PyMapping>()
+        .map_or_else(|_| Ok(words.clone()), |map| map.items().map(Bound::into_any))?;
+    let (mut changes, mut word) = (Changes::default(), Vec::new());
+    for row in rows.try_iter().map_err(|_| wrong_type("words must be a list of words", words))? {
+        let entry = read_row(&row?, &mut word)?;
+        changes.push(&word, decide(&word, entry)).or_raise()?;
+    }
+    Ok(changes)
 }
 
 /// Reads a word, or a word followed by a frequency, a tag or both.

@@ -1,1 +1,235 @@
-//! Hidden Markov models.
+//! A hidden Markov model with any number of states: BMES tags for cutting, parts of speech for
+//! tagging.
+//!
+//! A model file holds only [`Counts`]. Probabilities are smoothed from them on first use, so other
+//! [`Settings`], or more data, need no second pass over a corpus.
+
+mod count_table;
+mod counts;
+mod forward;
+mod transitions;
+mod trellis;
+mod viterbi;
+
+use std::sync::OnceLock;
+
+use serde::{Deserialize, Serialize};
+
+use crate::model::{read_json, write_json};
+use crate::storage::{Array, Sections, Writer, damaged};
+use crate::{Error, Result};
+
+pub use count_table::{CountTable, Row, Tallies};
+pub use counts::{Counts, saturate};
+pub use forward::log_likelihood;
+pub use transitions::{Context, Transitions};
+pub use trellis::{Candidate, Trellis, trellis_graph};
+pub use viterbi::Viterbi;
+
+/// A hidden state, as an index into [`Hmm::states`].
+pub type State = u8;
+/// What comes before a sentence's first state and after its last.
+pub const BOUNDARY: State = State::MAX;
+/// The most states in a model.
+pub const MAX_STATES: usize = BOUNDARY as usize;
+
+/// Even without smoothing, what was never seen is only very unlikely, so every text has a path.
+const LEAST_SMOOTHING: f64 = 1e-12;
+
+/// How the probability of a character that was never seen is found.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Unseen {
+    /// From smoothing alone.
+    Uniform,
+    /// From the characters of its kind: Han, letters, digits or marks.
+    Class,
+}
+
+/// How counts become probabilities, and how widely Viterbi searches.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct Settings {
+    /// How many earlier states a state depends on: 1 or 2.
+    pub order: u8,
+    /// Added to the count of each possible transition.
+    pub transition_smoothing: f64,
+    /// Added to the count of each emission.
+    pub emission_smoothing: f64,
+    /// What to do about unseen characters.
+    pub unseen: Unseen,
+    /// Paths that fall this far behind the best, in natural logs, are dropped.
+    pub beam: Option<f32>,
+}
+
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            order: 1,
+            transition_smoothing: 0.1,
+            emission_smoothing: 0.1,
+            unseen: Unseen::Class,
+            beam: None,
+        }
+    }
+}
+
+impl Settings {
+    /// Refuses values that have no meaning.
+    pub fn check(&self) -> Result<()> {
+        let factors = [self.transition_smoothing, self.emission_smoothing];
+        let fault = if !matches!(self.order, 1 | 2) {
+            format!("order must be 1 or 2, not {}", self.order)
+        } else if let Some(factor) = factors.iter().find(|factor| !(0.0..=1e9).contains(*factor)) {
+            format!("smoothing must be between 0 and 1e9, not {factor}")
+        } else if let Some(beam) = self.beam.filter(|beam| !(beam.is_finite() && *beam >= 0.0)) {
+            format!("beam must be a finite number from 0 up, not {beam}")
+        } else {
+            return Ok(());
+        };
+        Err(Error::Argument(fault))
+    }
+}
+
+/// The small part of a stored model.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+struct Header {
+    settings: Settings,
+    states: Vec<String>,
+    /// How many observations each state emitted.
+    totals: Vec<u64>,
+    /// How many distinct observations there were.
+    observations: u64,
+}
+
+/// Counts read in place, and the probabilities that they give.
+#[derive(Debug)]
+pub struct Hmm {
+    header: Header,
+    /// Three states in the low bytes of a number, and their count.
+    trigrams: Array<[u32; 2]>,
+    emissions: CountTable,
+    /// For each state, the log of its smoothed total.
+    log_totals: Vec<f32>,
+    possible: fn(State, State) -> bool,
+    transitions: OnceLock<Transitions>,
+}
+
+impl Hmm {
+    /// Reads the sections that [`Counts::write`] made. Only `possible` pairs of states may follow
+    /// each other.
+    pub fn load(
+        sections: &Sections,
+        name: &str,
+        possible: fn(State, State) -> bool,
+    ) -> Result<Self> {
+        let header: Header = read_json(sections, &format!("{name}.header"))?;
+        header.settings.check().map_err(damaged)?;
+        let states = header.states.len();
+        if !(1..=MAX_STATES).contains(&states) || header.totals.len() != states {
+            return Err(damaged(format!("{name} has {states} states")));
+        }
+        // One more observation than was seen stands for all the unseen.
+        let added = header.settings.emission_smoothing.max(LEAST_SMOOTHING)
+            * (header.observations as f64 + 1.0);
+        Ok(Self {
+            trigrams: sections.array(&format!("{name}.trigrams"))?,
+            emissions: CountTable::load(sections, &format!("{name}.emissions"), states)?,
+            log_totals: header.totals.iter().map(|&total| log(total as f64 + added)).collect(),
+            transitions: OnceLock::new(),
+            header,
+            possible,
+        })
+    }
+
+    /// The name of each state.
+    pub fn states(&self) -> &[String] {
+        &self.header.states
+    }
+
+    /// The smoothing and the search.
+    pub fn settings(&self) -> Settings {
+        self.header.settings
+    }
+
+    /// Writes the one section that differs in a copy of this model with other `settings`.
+    pub fn write_settings(
+        &self,
+        writer: &mut Writer,
+        name: &str,
+        settings: Settings,
+    ) -> Result<()> {
+        settings.check()?;
+        write_json(writer, &format!("{name}.header"), &Header { settings, ..self.header.clone() });
+        Ok(())
+    }
+
+    /// How often each state emitted each observation.
+    pub fn emissions(&self) -> &CountTable {
+        &self.emissions
+    }
+
+    /// The log probability that `state` emits something that it was seen to emit `count` times.
+    #[inline]
+    pub fn emission(&self, state: State, count: f32) -> f32 {
+        let added = self.header.settings.emission_smoothing.max(LEAST_SMOOTHING) as f32;
+        (count + added).ln() - self.log_total(state)
+    }
+
+    /// The log of how many observations `state` emitted, smoothing included.
+    #[inline]
+    pub fn log_total(&self, state: State) -> f32 {
+        self.log_totals[usize::from(state)]
+    }
+
+    /// The smoothed transitions.
+    #[inline]
+    pub fn transitions(&self) -> &Transitions {
+        self.transitions.get_or_init(|| {
+            Transitions::estimate(
+                self.states().len(),
+                self.trigrams(),
+                &self.header.settings,
+                self.possible,
+            )
+        })
+    }
+
+    /// Appends the likeliest state of each column to `states`.
+    #[inline]
+    pub fn decode<'a>(
+        &self,
+        columns: impl Iterator<Item = &'a [Candidate]>,
+        viterbi: &mut Viterbi,
+        states: &mut Vec<State>,
+    ) {
+        viterbi.decode(
+            self.transitions(),
+            columns,
+            self.header.settings.beam.unwrap_or(f32::MAX),
+            states,
+        );
+    }
+
+    /// A copy of the counts, to add to or to smooth otherwise.
+    pub fn counts(&self) -> Counts {
+        Counts {
+            states: self.states().to_vec(),
+            trigrams: self.trigrams().map(|(trigram, count)| (trigram, count.into())).collect(),
+            emissions: self.emissions.tallies(),
+        }
+    }
+
+    fn trigrams(&self) -> impl Iterator<Item = ([State; 3], u32)> {
+        let exists = |&state: &State| state == BOUNDARY || usize::from(state) < self.states().len();
+        let unpacked = self.trigrams.iter().map(|&[states, count]| {
+            let [first, second, third, _] = states.to_le_bytes();
+            ([first, second, third], count)
+        });
+        unpacked.filter(move |(trigram, _)| trigram.iter().all(exists))
+    }
+}
+
+fn log(probability: f64) -> f32 {
+    probability.ln() as f32
+}

@@ -1,18 +1,48 @@
 //! The ways to group atoms into words.
 
+pub mod alternatives;
+pub mod bigrams;
+pub mod characters;
+pub mod graph;
+mod matching;
+mod word_graph;
+
 use std::str::FromStr;
 
+use crate::lexicon::{Lexicon, Pair};
+use crate::perfect_hash::{mix, prefetch};
 use crate::symbol::Symbol;
 use crate::{Error, Model, Result, perceptron};
+use word_graph::WordGraph;
 
 /// A way to group atoms into words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Method {
     /// Viterbi on the scores of a structured perceptron.
     Perceptron,
+    /// Viterbi on a hidden Markov model of characters.
+    Hmm,
+    /// Forward maximum matching.
+    Fmm,
+    /// Backward maximum matching.
+    Bmm,
+    /// Whichever of those two gives fewer words.
+    Bimm,
+    /// The path through the word graph whose words are the most frequent.
+    Graph,
+    /// The word graph with word bigrams, and a character HMM for unknown words.
+    Hybrid,
 }
 
-const NAMES: [(&str, Method); 1] = [("perceptron", Method::Perceptron)];
+const NAMES: [(&str, Method); 7] = [
+    ("perceptron", Method::Perceptron),
+    ("hmm", Method::Hmm),
+    ("fmm", Method::Fmm),
+    ("bmm", Method::Bmm),
+    ("bimm", Method::Bimm),
+    ("graph", Method::Graph),
+    ("hybrid", Method::Hybrid),
+];
 
 impl FromStr for Method {
     type Err = Error;
@@ -37,21 +67,46 @@ pub struct Hint {
 #[derive(Default)]
 pub struct Scratch {
     perceptron: perceptron::Scratch,
+    characters: characters::Scratch,
+    matches: matching::Matches,
+    word_graph: word_graph::Scratch,
 }
 
 impl Method {
+    /// Every method.
+    pub fn all() -> impl Iterator<Item = Self> {
+        NAMES.into_iter().map(|(_, method)| method)
+    }
+
     /// The name that users know.
     pub fn name(self) -> &'static str {
         NAMES[self as usize].0
     }
 
-    /// Refuses a model that lacks this method's tables.
-    pub fn check(self, model: &Model) -> Result<()> {
-        let missing = || Error::Model("the model has no perceptron".to_owned());
-        model.perceptron().map(drop).ok_or_else(missing)
+    /// Whether the method tags atoms with B, M, E and S, rather than choosing among words.
+    pub fn tags_atoms(self) -> bool {
+        matches!(self, Self::Perceptron | Self::Hmm)
     }
 
-    /// Appends the index after each word's last atom to `ends`. `hints` are sorted by start.
+    /// Refuses a model that lacks this method's tables.
+    pub fn check(self, model: &Model) -> Result<()> {
+        let serves = |method: &Self| match method {
+            Self::Perceptron => model.perceptron().is_some(),
+            Self::Hmm => model.characters().is_ok(),
+            Self::Hybrid => model.hybrid().is_some(),
+            _ => model.lexicon().total() > 0,
+        };
+        if serves(&self) {
+            return Ok(());
+        }
+        let served: Vec<_> = Self::all().filter(serves).map(Self::name).collect();
+        let (name, served) = (self.name(), served.join(", "));
+        Err(Error::Model(format!("the model has no tables for {name}; it serves {served}")))
+    }
+
+    /// Appends the index after each word's last atom to `ends`. `hints` are sorted by start, and
+    /// the model has passed [`check`](Self::check).
+    #[inline]
     pub fn cut(
         self,
         model: &Model,
@@ -60,8 +115,51 @@ impl Method {
         scratch: &mut Scratch,
         ends: &mut Vec<u32>,
     ) {
-        if let Some(weights) = model.perceptron() {
-            weights.cut(model.lexicon(), symbols, hints, &mut scratch.perceptron, ends);
+        let (lexicon, length) = (model.lexicon(), symbols.len() as u32);
+        match self {
+            Self::Perceptron => model.perceptron().expect(CHECKED).cut(
+                lexicon,
+                symbols,
+                hints,
+                &mut scratch.perceptron,
+                ends,
+            ),
+            Self::Hmm => model.characters().expect(CHECKED).cut(
+                symbols,
+                hints,
+                &mut scratch.characters,
+                ends,
+            ),
+            Self::Fmm => scratch.matches.find(lexicon, symbols, hints).forward(0, length, ends),
+            Self::Bmm => scratch.matches.find(lexicon, symbols, hints).backward(0, length, ends),
+            Self::Bimm => {
+                scratch.matches.find(lexicon, symbols, hints).bidirectional(symbols, ends)
+            }
+            Self::Graph | Self::Hybrid => {
+                self.word_graph(model, symbols, hints).cut(&mut scratch.word_graph, ends)
+            }
         }
+    }
+
+    fn word_graph<'a>(
+        self,
+        model: &'a Model,
+        symbols: &'a [Symbol],
+        hints: &'a [Hint],
+    ) -> WordGraph<'a> {
+        let graph = WordGraph::new(model.lexicon(), symbols, hints);
+        if self == Self::Hybrid { graph.with(model.hybrid().expect(CHECKED)) } else { graph }
+    }
+}
+
+const CHECKED: &str = "a segmenter checks that its model serves its method";
+
+/// Starts to fetch what a walk through the lexicon will need a few atoms after `at`.
+#[inline(always)]
+fn look_ahead(lexicon: &Lexicon, symbols: &[Symbol], at: usize) {
+    const DISTANCE: usize = 6;
+    if let Some(&[first, second]) = symbols.get(at + DISTANCE..at + DISTANCE + 2) {
+        let slot = lexicon.pair_hash.slot(mix(Pair::key(first, second).into()));
+        prefetch(lexicon.pairs.as_ptr().wrapping_add(slot));
     }
 }

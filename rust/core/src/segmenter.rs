@@ -124,7 +124,13 @@ impl Segmenter {
         let Scratch { atoms, hints, ends, .. } = scratch;
         ends.clear();
         self.method.cut(&self.model, &atoms.symbols, hints, &mut scratch.methods, ends);
+        self.split_disallowed(text, scratch);
+    }
 
+    /// Splits the words of `scratch.ends` that are banned or too long.
+    #[inline]
+    pub(crate) fn split_disallowed(&self, text: &[u32], scratch: &mut Scratch) {
+        let Scratch { atoms, ends, .. } = scratch;
         let has_banned = scratch.matches.iter().any(|found| found.role == Role::Banned);
         if has_banned
             || (text.len() > MAX_TOKEN_LENGTH && longest_word(atoms, ends) > MAX_TOKEN_LENGTH)

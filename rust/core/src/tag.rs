@@ -1,1 +1,275 @@
-//! Part-of-speech tagging.
+//! Part-of-speech tagging with a hidden Markov model whose observations are words.
+//!
+//! A word is its symbols, so scripts, widths and numbers are normalised alike in training and use.
+
+mod guess;
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+
+use crate::atoms::Atoms;
+use crate::hmm::{self, BOUNDARY, Candidate, Counts, Hmm, Row, Settings, State, Trellis, Viterbi};
+use crate::methods::alternatives::{Choice, check_graph_text, trellis_choices};
+use crate::model::{read_json, write_json};
+use crate::storage::{Sections, Writer};
+use crate::symbol::{BLANK, Symbol, USER_WORD};
+use crate::text::Span;
+use crate::{Error, Result};
+use guess::Guesser;
+
+/// A tagger's sections start with this.
+pub const NAME: &str = "tagger";
+/// The tag of white space, which the model does not see.
+pub const BLANK_TAG: State = BOUNDARY;
+
+/// How a tagger treats its corpus.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Options {
+    /// Words seen fewer times than this count as unknown.
+    pub threshold: u32,
+    /// The tag that stands for each of some of the corpus's tags.
+    pub tag_map: BTreeMap<String, String>,
+}
+
+impl Options {
+    /// The tag that stands for one of the corpus's.
+    pub fn map<'a>(&'a self, tag: &'a str) -> &'a str {
+        self.tag_map.get(tag).map_or(tag, String::as_str)
+    }
+}
+
+/// Memory that one thread reuses from text to text.
+#[derive(Default)]
+pub struct Scratch {
+    atoms: Atoms,
+    /// The symbols of all words, and where each word lies in them.
+    symbols: Vec<Symbol>,
+    words: Vec<Span>,
+    places: Vec<[u32; 2]>,
+    trellis: Trellis,
+    viterbi: Viterbi,
+    states: Vec<State>,
+    guessing: guess::Scratch,
+}
+
+impl Scratch {
+    /// Takes these words of `text` as the ones to tag.
+    pub fn read(&mut self, text: &[u32], words: &[Span]) -> &mut Self {
+        self.symbols.clear();
+        self.words.clear();
+        for word in words {
+            let span = self.spell(&text[word.range()]);
+            self.words.push(span);
+        }
+        self
+    }
+
+    /// Takes the words of the precise cut of `text` that `cut` was last used for.
+    #[inline]
+    pub fn read_cut(&mut self, text: &[u32], cut: &crate::Scratch) -> &mut Self {
+        self.symbols.clone_from(&cut.atoms.symbols);
+        self.words.clear();
+        let mut start = 0;
+        for &end in &cut.ends {
+            let word = match self.symbols[start as usize] {
+                USER_WORD => {
+                    self.spell(&text[cut.atoms.span(start as usize, end as usize).range()])
+                }
+                _ => Span { start, end },
+            };
+            self.words.push(word);
+            start = end;
+        }
+        self
+    }
+
+    fn spell(&mut self, word: &[u32]) -> Span {
+        self.atoms.scan(word);
+        let start = self.symbols.len();
+        self.symbols.extend(&self.atoms.symbols);
+        Span::new(start, self.symbols.len())
+    }
+}
+
+#[inline]
+fn is_blank(word: &[Symbol]) -> bool {
+    word.iter().all(|&symbol| symbol == BLANK)
+}
+
+/// An immutable tagger, read in place.
+#[derive(Debug)]
+pub struct Tagger {
+    sections: Sections,
+    options: Options,
+    hmm: Hmm,
+    guesser: Guesser,
+}
+
+impl Tagger {
+    /// Reads the tagger of a file, which may hold a segmentation model too.
+    pub fn new(sections: Sections) -> Result<Self> {
+        if !sections.has("tagger.header") {
+            return Err(Error::Model(
+                "the file holds no tagger; make one with train_tagger".to_owned(),
+            ));
+        }
+        let hmm = Hmm::load(&sections, NAME, |from, to| [from, to] != [BOUNDARY; 2])?;
+        Ok(Self {
+            options: read_json(&sections, "tagger.options")?,
+            guesser: Guesser::load(&sections, hmm.states().len())?,
+            sections,
+            hmm,
+        })
+    }
+
+    /// Builds a tagger. A word whose counts are all 0 comes from a list, with its tag there.
+    ///
+    /// `prune` leaves out the unknown words whose only tag would be guessed anyway.
+    pub fn from_counts(
+        mut counts: Counts,
+        settings: Settings,
+        options: &Options,
+        prune: bool,
+    ) -> Result<Self> {
+        let mut writer = Writer::default();
+        write_json(&mut writer, "tagger.options", options);
+        Guesser::write(&mut writer, &counts.emissions, options.threshold);
+        counts.write(&mut writer, NAME, settings)?;
+        let whole = Self::new(writer.finish()?)?;
+        if !prune {
+            return Ok(whole);
+        }
+        let mut scratch = guess::Scratch::default();
+        counts.emissions.retain(|word, row| match *row {
+            [(tag, count)] if count < options.threshold.into() => {
+                whole.guesser.guess(word, Row::default(), &mut scratch)[usize::from(tag)] < 0.6
+            }
+            _ => true,
+        });
+        whole.rewritten(|writer| {
+            counts.emissions.write(writer, "tagger.emissions");
+            Ok(())
+        })
+    }
+
+    /// This tagger, with its counts smoothed and searched otherwise.
+    pub fn with_settings(&self, settings: Settings) -> Result<Self> {
+        self.rewritten(|writer| self.hmm.write_settings(writer, NAME, settings))
+    }
+
+    fn rewritten(&self, change: impl FnOnce(&mut Writer) -> Result<()>) -> Result<Self> {
+        Self::new(self.file(change)?)
+    }
+
+    /// The tagger's own sections, after `change`, as a file.
+    pub fn file(&self, change: impl FnOnce(&mut Writer) -> Result<()>) -> Result<Sections> {
+        let mut writer = Writer::default();
+        self.copy_to(&mut writer);
+        change(&mut writer)?;
+        writer.finish()
+    }
+
+    /// Copies the tagger's sections.
+    pub fn copy_to(&self, writer: &mut Writer) {
+        writer.copy(&self.sections, |name| name.starts_with(NAME));
+    }
+
+    /// The counts and transitions.
+    pub fn hmm(&self) -> &Hmm {
+        &self.hmm
+    }
+
+    /// How the corpus was treated.
+    pub fn options(&self) -> &Options {
+        &self.options
+    }
+
+    /// The name of a tag. White space is "x", or "X" where the tag set has that.
+    pub fn tag_name(&self, tag: State) -> &str {
+        let tags = self.hmm.states();
+        let blank = || tags.iter().find(|tag| *tag == "X").map_or("x", String::as_str);
+        tags.get(usize::from(tag)).map_or_else(blank, String::as_str)
+    }
+
+    /// Whether the corpus had this word often enough for it to count as known.
+    pub fn knows(&self, word: &[Symbol]) -> bool {
+        self.is_known(self.hmm.emissions().get(word))
+    }
+
+    #[inline]
+    fn is_known(&self, row: Row) -> bool {
+        row.total() >= self.options.threshold.max(1).into()
+    }
+
+    /// Replaces `tags` with the tag of each of these words of `text`.
+    pub fn tag(&self, text: &[u32], words: &[Span], scratch: &mut Scratch, tags: &mut Vec<State>) {
+        self.decode(scratch.read(text, words), tags);
+    }
+
+    /// Replaces `tags` with the tag of each word that `scratch` has read.
+    pub fn decode(&self, scratch: &mut Scratch, tags: &mut Vec<State>) {
+        self.fill_trellis(scratch);
+        let Scratch { symbols, words, trellis, viterbi, states, .. } = scratch;
+        states.clear();
+        self.hmm.decode(trellis.columns(), viterbi, states);
+        tags.clear();
+        if states.len() == words.len() {
+            return tags.extend(&*states);
+        }
+        let mut states = states.iter().copied();
+        tags.extend(words.iter().map(|word| match is_blank(&symbols[word.range()]) {
+            true => BLANK_TAG,
+            false => states.next().unwrap_or(BLANK_TAG),
+        }));
+    }
+
+    /// The log probability of the words that `scratch` has read.
+    pub fn log_likelihood(&self, scratch: &mut Scratch) -> f64 {
+        self.fill_trellis(scratch);
+        hmm::log_likelihood(self.hmm.transitions(), scratch.trellis.columns())
+    }
+
+    /// Every tag that the words that `scratch` has read could take. Spans count words.
+    pub fn choices(&self, scratch: &mut Scratch) -> Result<Vec<Choice<'_>>> {
+        check_graph_text(scratch.symbols.len())?;
+        self.decode(scratch, &mut Vec::new());
+        let graph = hmm::trellis_graph(self.hmm.transitions(), scratch.trellis.columns());
+        let shown =
+            (0..).zip(&scratch.words).filter(|(_, word)| !is_blank(&scratch.symbols[word.range()]));
+        let spans: Vec<_> = shown.map(|(at, _)| Span::new(at, at + 1)).collect();
+        let choices = trellis_choices(&graph, &scratch.states, |tag| self.tag_name(tag));
+        Ok(choices
+            .map(|choice| Choice { span: spans[choice.span.start as usize], ..choice })
+            .collect())
+    }
+
+    /// A known word takes only the tags that it was seen with, which keeps the trellis thin.
+    fn fill_trellis(&self, scratch: &mut Scratch) {
+        let Scratch { symbols, words, places, trellis, guessing, .. } = scratch;
+        let table = self.hmm.emissions();
+        places.clear();
+        places.extend(words.iter().map(|word| table.locate(&symbols[word.range()])));
+        trellis.clear();
+        for (word, &place) in words.iter().zip(&*places) {
+            let word = &symbols[word.range()];
+            if is_blank(word) {
+                continue;
+            }
+            let row = table.find(place, word);
+            if self.is_known(row) {
+                trellis.push(row.iter().map(|(state, count)| Candidate {
+                    state,
+                    score: self.hmm.emission(state, count as f32),
+                }));
+            } else {
+                // An unknown word counts as seen once, shared out among its likely tags.
+                let shares = guess::likeliest(self.guesser.guess(word, row, guessing));
+                trellis.push(shares.map(|(state, share)| Candidate {
+                    state,
+                    score: share.ln() - self.hmm.log_total(state),
+                }));
+            }
+        }
+    }
+}

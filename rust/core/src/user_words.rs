@@ -90,6 +90,11 @@ impl Changes {
         Ok(())
     }
 
+    /// Each word with its entry, in the order given.
+    pub fn iter(&self) -> impl Iterator<Item = (&[u32], &Entry)> {
+        self.entries.iter().map(|(span, entry)| (&self.letters[span.range()], entry))
+    }
+
     fn append(&mut self, word: &[u32], entry: Entry) {
         let start = self.letters.len();
         self.letters.extend_from_slice(word);

@@ -19,6 +19,11 @@ pub struct WordList {
 }
 
 impl WordList {
+    /// The symbols of each word.
+    pub fn spellings(&self) -> impl Iterator<Item = &[Symbol]> {
+        self.words.iter().map(|word| &word.symbols[..])
+    }
+
     /// Adds a word. Any frequency counts as at least 1.
     pub fn push(&mut self, word: &str, frequency: u32, tag: Option<&str>) {
         let symbols = self.speller.symbols(word).to_vec();

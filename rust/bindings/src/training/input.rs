@@ -1,0 +1,112 @@
+//! Corpora and word lists from Python.
+
+use std::path::PathBuf;
+use std::sync::{Mutex, PoisonError};
+
+use hancut_core::user_words::file::{self, Reading};
+use hancut_core::user_words::{Changes, Role};
+use hancut_core::{Error, text};
+use hancut_train::corpus::{Corpus, Encoding, Format, Source};
+use hancut_train::word_list::WordList;
+use pyo3::prelude::*;
+use pyo3::types::PyIterator;
+
+use super::{raise, stop};
+use crate::error::OrRaise;
+use crate::user_words::read_words;
+
+fn parse_format(name: Option<&str>) -> PyResult<Option<Format>> {
+    name.map(str::parse).transpose().or_raise()
+}
+
+/// The words and the tags of a sentence.
+type PlainSentence = (Vec<String>, Vec<String>);
+
+/// A corpus, which can be read once.
+#[pyclass(frozen, name = "Corpus", module = "hancut._native.training")]
+pub struct PyCorpus(Mutex<Corpus>);
+
+impl PyCorpus {
+    fn new(corpus: Corpus) -> Self {
+        Self(Mutex::new(corpus))
+    }
+
+    pub fn take(&self) -> Corpus {
+        std::mem::replace(
+            &mut self.0.lock().unwrap_or_else(PoisonError::into_inner),
+            Corpus::new(Vec::new()),
+        )
+    }
+}
+
+#[pymethods]
+impl PyCorpus {
+    #[staticmethod]
+    fn of_files(paths: Vec<PathBuf>, format: Option<&str>, encoding: &str) -> PyResult<Self> {
+        let unknown = || {
+            Error::Argument(format!("a corpus cannot be read as {encoding:?}; convert it to UTF-8"))
+        };
+        let encoding = Encoding::for_label_no_replacement(encoding.as_bytes())
+            .ok_or_else(unknown)
+            .or_raise()?;
+        let format = parse_format(format)?;
+        Ok(Self::new(Corpus::new(
+            paths.into_iter().map(|path| Source::file(path, format, encoding)).collect(),
+        )))
+    }
+
+    /// A corpus whose text is the strings that `chunks` gives.
+    #[staticmethod]
+    fn of_text(name: &str, chunks: Py<PyIterator>, format: Option<&str>) -> PyResult<Self> {
+        let read = move |text: &mut String| {
+            Python::attach(|py| {
+                let Some(chunk) = chunks.bind(py).clone().next() else { return Ok(false) };
+                let appended =
+                    chunk.and_then(|chunk| chunk.extract().map(|chunk: &str| text.push_str(chunk)));
+                appended.map(|()| true).map_err(|error| stop(py, error))
+            })
+        };
+        Ok(Self::new(Corpus::new(vec![Source::stream(name, parse_format(format)?, read)])))
+    }
+
+    /// Some more sentences, or `None` at the end.
+    fn read(&self, py: Python<'_>) -> PyResult<Option<Vec<PlainSentence>>> {
+        let read = || {
+            let Some(block) = self.0.lock().unwrap_or_else(PoisonError::into_inner).next_block()?
+            else {
+                return Ok(None);
+            };
+            let mut sentences = Vec::new();
+            block.parse(|sentence| {
+                sentences.push((
+                    sentence.words().map(str::to_owned).collect(),
+                    sentence.tags().map(str::to_owned).collect(),
+                ));
+            })?;
+            Ok(Some(sentences))
+        };
+        py.detach(read).map_err(|error| raise(py, error))
+    }
+}
+
+/// A word list, given as the text and the name of a dictionary file, or as rows.
+#[derive(FromPyObject)]
+pub enum Listing<'py> {
+    File(String, String),
+    Rows((Bound<'py, PyAny>,)),
+}
+
+pub fn word_lists(listings: &[Listing<'_>]) -> PyResult<Vec<WordList>> {
+    let read = |listing: &Listing<'_>| {
+        let entries: Changes = match listing {
+            Listing::File(text, name) => file::parse(text, name, Reading::Jieba).or_raise()?,
+            Listing::Rows((rows,)) => read_words(rows, |_, entry| entry)?,
+        };
+        let mut list = WordList::default();
+        for (word, entry) in entries.iter().filter(|(_, entry)| entry.role != Role::Banned) {
+            list.push(&text::to_string(word), entry.frequency, entry.tag.as_deref());
+        }
+        Ok(list)
+    };
+    listings.iter().map(read).collect()
+}

@@ -1,0 +1,124 @@
+//! Tells a corpus's format from its opening, and asks rather than risk a misreading.
+
+use std::collections::HashSet;
+
+use super::format::{
+    Fault, Format, bmes_letter, fields, is_blank, is_comment, is_conllu, looks_like_tag, split_tag,
+    tokens,
+};
+
+/// Segmented Chinese averages under two characters a word, and a list of idioms four.
+const LONGEST_MEAN_WORD: usize = 8;
+/// Fewer tokens or lines than this can share a shape by chance.
+const ENOUGH_EVIDENCE: usize = 12;
+
+pub(super) fn guess(opening: &str) -> Result<Format, Fault> {
+    let lines = opening.lines().map(|line| line.trim_matches(is_blank));
+    let lines = lines.filter(|line| !line.is_empty() && !is_comment(line));
+    let rows: Vec<_> = lines.take(500).map(fields).collect();
+    let has_conllu_shape =
+        |row: &&Vec<&str>| is_conllu(row) && row[3].is_ascii() && row[6].is_ascii();
+    if most(rows.iter().filter(has_conllu_shape).count(), rows.len()) && opening.contains('_') {
+        return Ok(Format::Conllu);
+    }
+    // Latin tokens such as TCP/IP say nothing about the format, unless there are no others.
+    let only_latin = opening.is_ascii();
+    let sample = tokens(opening).filter(|token| only_latin || !token.is_ascii());
+    let sample: Vec<_> = sample.take(2000).collect();
+    let slashed: Vec<_> = sample.iter().filter_map(|token| split_tag(token).ok()).collect();
+    let tagged: Vec<_> = slashed.iter().copied().filter(|pair| looks_like_tag(pair.1)).collect();
+    if most(tagged.len(), sample.len()) {
+        let runs_on =
+            |word| split_tag(word).is_ok() && word.contains(|c: char| c.is_ascii_alphabetic());
+        if most(tagged.iter().filter(|pair| runs_on(pair.0)).count(), tagged.len()) {
+            return Err(ask("the tagged words seem to have no spaces between them", "tagged"));
+        }
+        return characters_or_words(&tagged, Format::Bmes, Format::Tagged);
+    }
+    if let Some(format) = columns(&rows, opening)? {
+        return Ok(format);
+    }
+    if slashed.len() * 3 > sample.len() {
+        return Err(ask(
+            "many words hold a slash, which may or may not start a tag",
+            "tagged words",
+        ));
+    }
+    plain_words(&sample)
+}
+
+fn columns(rows: &[Vec<&str>], opening: &str) -> Result<Option<Format>, Fault> {
+    let distinct: HashSet<_> = rows.iter().collect();
+    let count = |shape: fn(&[&str]) -> bool| distinct.iter().filter(|row| shape(row)).count();
+    let mostly = |shape| most(count(shape), distinct.len());
+    let seconds: HashSet<_> = rows.iter().filter_map(|row| row.get(1)).collect();
+    if mostly(|row| {
+        row.len() > 1 && looks_like_tag(row[1]) && row[2..].iter().all(|f| f.is_ascii())
+    }) {
+        let pairs = rows.iter().filter(|row| row.len() > 1);
+        let last: Vec<_> = pairs.map(|row| (row[0], row[row.len() - 1])).collect();
+        let format = characters_or_words(&last, Format::BmesColumns, Format::TaggedColumns)?;
+        let terse = |tag: &&&str| tag.len() <= 3 || !tag.contains(char::is_lowercase);
+        let has_tag_set = seconds.iter().all(terse) || seconds.len() * 2 <= distinct.len();
+        if !opening.is_ascii()
+            && (has_tag_set && distinct.len() > 1 || format == Format::BmesColumns)
+        {
+            return Ok(Some(format));
+        }
+    } else if distinct.len() > 2
+        && mostly(|row| matches!(row.len(), 2 | 3) && row[1].parse::<u64>().is_ok())
+    {
+        return Err(ask("this looks like a word list with counts, which goes in words=", "words"));
+    } else if distinct.len() < ENOUGH_EVIDENCE
+        || count(|row| row.len() == 2) < distinct.len()
+        || seconds.len() * 2 > distinct.len()
+    {
+        return Ok(None);
+    }
+    Err(ask("the second word of each line may or may not be a tag", "tagged-columns words"))
+}
+
+/// The letters b, m, e and s are also parts of speech, so the tags alone do not decide.
+fn characters_or_words(
+    pairs: &[(&str, &str)],
+    characters: Format,
+    words: Format,
+) -> Result<Format, Fault> {
+    let single = pairs.iter().filter(|pair| pair.0.chars().count() == 1);
+    let placed = single.clone().filter(|pair| bmes_letter(pair.1).is_some()).count();
+    let all_single = single.count() == pairs.len();
+    if placed * 5 >= pairs.len() * 4 || all_single && placed * 2 >= pairs.len() {
+        return Ok(characters);
+    }
+    let marks_entities = pairs.iter().any(|pair| pair.1 == "O");
+    let distinct: HashSet<_> = pairs.iter().collect();
+    if all_single && (marks_entities || distinct.len() >= 2 * ENOUGH_EVIDENCE) {
+        let choices = match words {
+            Format::Tagged => "bmes tagged",
+            _ => "bmes-columns tagged-columns",
+        };
+        return Err(ask("every token is one character, but the tags are not B, M, E, S", choices));
+    }
+    Ok(words)
+}
+
+fn plain_words(sample: &[&str]) -> Result<Format, Fault> {
+    let underscored = sample.iter().filter_map(|token| token.rsplit_once('_'));
+    if most(underscored.filter(|pair| looks_like_tag(pair.1)).count(), sample.len()) {
+        return Err(ask("these look like word_TAG, but a tag must follow a slash", "words"));
+    }
+    let chinese = sample.iter().flat_map(|token| token.chars()).filter(|c| !c.is_ascii());
+    if chinese.count() > sample.len() * LONGEST_MEAN_WORD {
+        return Err(ask("this looks like raw text, without spaces between its words", "words"));
+    }
+    Ok(Format::Words)
+}
+
+fn most(count: usize, of: usize) -> bool {
+    count * 2 > of
+}
+
+fn ask(doubt: &str, formats: &str) -> Fault {
+    let choices: Vec<_> = formats.split(' ').map(|name| format!("format={name:?}")).collect();
+    format!("{doubt}; to read it as it is, pass {}", choices.join(" or "))
+}
