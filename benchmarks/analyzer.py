@@ -36,12 +36,18 @@ def main():
     parser.add_argument("--rounds", type=int, default=5)
     options = parser.parse_args()
     analyzer = hancut.Analyzer()
-    jobs = [each(rjieba.tokenize, "search"), each(analyzer.analyze), each(analyzer.terms)]
+    # Our tokens make their fields on demand, so the second race reads them.
+    jobs = [
+        each(rjieba.tokenize, "search"),
+        each(analyzer.analyze),
+        each(lambda text: [(t[0], t[1], t[2]) for t in rjieba.tokenize(text, "search")]),
+        each(lambda text: [(t.text, t.start, t.end) for t in analyzer.analyze(text)]),
+    ]
     print("CPU time in ns a character\n")
-    print("| Input | rjieba | `analyze` | Ratio | `terms` |\n|---|---|---|---|---|")
+    print("| Input | rjieba | `analyze` | Ratio | Ratio, reading text and offsets |\n|---|---|---|---|---|")
     for name, texts in inputs(options.data).items():
-        peer, tokens, terms = race(jobs, texts, options.rounds, time.process_time)
-        print(f"| {name} | {peer:.0f} | {tokens:.0f} | {peer / tokens:.1f}x | {terms:.0f} |")
+        peer, own, peer_read, own_read = race(jobs, texts, options.rounds, time.process_time)
+        print(f"| {name} | {peer:.0f} | {own:.0f} | {peer / own:.1f}x | {peer_read / own_read:.1f}x |")
 
 
 if __name__ == "__main__":

@@ -6,15 +6,41 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple, PyType};
 
 use crate::error::OrRaise;
-use crate::strings::{WordStrings, word_list};
+use crate::strings::{code_points, new_list, new_string, word_list};
+
+const SHORT_TERM: usize = 4;
+
+/// A term's characters. Nearly all terms are short, and take no allocation of their own.
+enum Term {
+    Short([u32; SHORT_TERM], u8),
+    Long(Box<[u32]>),
+}
+
+impl Term {
+    #[inline]
+    fn new(term: &[u32]) -> Self {
+        match term.len() {
+            // Repeating the last character spares a branch on the length.
+            length @ 1..=SHORT_TERM => {
+                Self::Short(std::array::from_fn(|at| term[at.min(length - 1)]), length as u8)
+            }
+            _ => Self::Long(term.into()),
+        }
+    }
+
+    fn chars(&self) -> &[u32] {
+        match self {
+            Self::Short(chars, length) => &chars[..usize::from(*length)],
+            Self::Long(chars) => chars,
+        }
+    }
+}
 
 /// A term, with its offsets in the original text and its position in the stream.
-// The numbers become Python objects only when they are read.
+// Its fields become Python objects only when they are read.
 #[pyclass(frozen, module = "hancut._native.analysis")]
 pub struct AnalyzedToken {
-    /// The term: the text after folding and stemming.
-    #[pyo3(get)]
-    text: Py<PyAny>,
+    term: Term,
     /// Where it starts in the original text.
     #[pyo3(get)]
     start: u32,
@@ -32,7 +58,14 @@ pub struct AnalyzedToken {
 
 impl AnalyzedToken {
     fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        (&self.text, self.start, self.end, self.position, self.position_length, self.kind.name())
+        (
+            self.text(py)?,
+            self.start,
+            self.end,
+            self.position,
+            self.position_length,
+            self.kind.name(),
+        )
             .into_pyobject(py)
     }
 }
@@ -49,7 +82,20 @@ impl AnalyzedToken {
         r#type: &str,
     ) -> PyResult<Self> {
         let kind = r#type.parse().or_raise()?;
-        Ok(Self { text: text.into_any().unbind(), start, end, position, position_length, kind })
+        Ok(Self {
+            term: Term::new(&code_points(&text)?),
+            start,
+            end,
+            position,
+            position_length,
+            kind,
+        })
+    }
+
+    /// The term: the text after folding and stemming.
+    #[getter]
+    fn text<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyAny>> {
+        new_string(py, self.term.chars())
     }
 
     /// What it consists of, such as "han", "letters", "number" or "url"; or "synonym".
@@ -77,25 +123,22 @@ impl AnalyzedToken {
         let Self { start, end, position, position_length, .. } = self;
         Ok(format!(
             "AnalyzedToken({}, start={start}, end={end}, position={position}, position_length={position_length}, type='{}')",
-            self.text.bind(py).repr()?,
+            self.text(py)?.repr()?,
             self.kind.name()
         ))
     }
 }
 
-fn term_spans(tokens: &Tokens) -> Vec<Span> {
-    tokens.iter().map(|token| token.term).collect()
-}
-
 pub fn term_list<'py>(py: Python<'py>, tokens: &Tokens) -> PyResult<Bound<'py, PyList>> {
-    word_list(py, tokens.chars(), &term_spans(tokens))
+    let terms: Vec<Span> = tokens.iter().map(|token| token.term).collect();
+    word_list(py, tokens.chars(), &terms)
 }
 
 pub fn token_list<'py>(py: Python<'py>, tokens: &Tokens) -> PyResult<Bound<'py, PyList>> {
-    WordStrings::new(py).list(tokens.chars(), &term_spans(tokens), |at, term| {
+    new_list(py, tokens.len(), |at| {
         let token = &tokens.as_slice()[at];
         let token = AnalyzedToken {
-            text: term.unbind(),
+            term: Term::new(tokens.term(token)),
             start: token.offsets.start,
             end: token.offsets.end,
             position: token.position,
