@@ -1,5 +1,6 @@
 //! Python strings to code points and back, with no UTF-8 in between.
 
+use std::hint::select_unpredictable;
 use std::sync::{Mutex, MutexGuard};
 
 use hancut_core::Span;
@@ -99,8 +100,8 @@ pub fn new_list<'py>(
 const CACHE_BITS: u32 = 16;
 /// The key of words that are too long for the cache, and of its empty slots.
 const NO_KEY: u64 = 0;
-/// How many words ahead their slots are fetched.
-const LOOKAHEAD: usize = 8;
+/// Slots, and then their strings, are fetched for this many words at once.
+const BLOCK: usize = 64;
 
 type Slot = (u64, Option<Py<PyAny>>);
 
@@ -119,7 +120,7 @@ fn key(text: &[u32], word: Span) -> u64 {
     const ABSENT: [u64; 5] = [0, !0 << 21, !0 << 42, !0 << 63, 0];
     let code = |offset: usize| u64::from(text[(word.start as usize + offset).min(text.len() - 1)]);
     let absent = ABSENT[word.len().min(4)];
-    if absent == 0 { NO_KEY } else { code(0) | code(1) << 21 | code(2) << 42 | absent }
+    select_unpredictable(absent == 0, NO_KEY, code(0) | code(1) << 21 | code(2) << 42 | absent)
 }
 
 #[inline(always)]
@@ -140,7 +141,11 @@ impl<'py> WordStrings<'py> {
     /// The string of `text[word]`.
     #[inline(always)]
     pub fn get(&mut self, text: &[u32], word: Span) -> PyResult<Bound<'py, PyAny>> {
-        let key = if text.is_empty() { NO_KEY } else { key(text, word) };
+        self.get_by_key(if text.is_empty() { NO_KEY } else { key(text, word) }, text, word)
+    }
+
+    #[inline(always)]
+    fn get_by_key(&mut self, key: u64, text: &[u32], word: Span) -> PyResult<Bound<'py, PyAny>> {
         let Some(cache) = self.cache.as_mut().filter(|_| key != NO_KEY) else {
             return new_string(self.py, &text[word.range()]);
         };
@@ -163,13 +168,27 @@ impl<'py> WordStrings<'py> {
         words: &[Span],
         mut item: impl FnMut(usize, Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>>,
     ) -> PyResult<Bound<'py, PyList>> {
-        let slots = self.cache.as_ref().map_or(std::ptr::null(), |cache| cache.as_ptr());
-        let fetch = |&word: &Span| prefetch(slots.wrapping_add(slot_of(key(text, word))));
-        words.iter().take(LOOKAHEAD).for_each(fetch);
+        let mut keys = [NO_KEY; BLOCK];
         new_list(self.py, words.len(), |at| {
-            words.get(at + LOOKAHEAD).map(fetch);
-            item(at, self.get(text, words[at])?)
+            if at % BLOCK == 0 {
+                self.fetch(text, &words[at..], &mut keys);
+            }
+            item(at, self.get_by_key(keys[at % BLOCK], text, words[at])?)
         })
+    }
+
+    /// Sets the `keys` of the first words, and starts loading their slots and strings.
+    #[inline]
+    fn fetch(&self, text: &[u32], words: &[Span], keys: &mut [u64; BLOCK]) {
+        let Some(cache) = &self.cache else { return };
+        let cache = &cache[..1 << CACHE_BITS];
+        for (slot, &word) in keys.iter_mut().zip(words) {
+            *slot = key(text, word);
+            prefetch(&cache[slot_of(*slot)]);
+        }
+        for &key in keys.iter().take(words.len()) {
+            prefetch(cache[slot_of(key)].1.as_ref().map_or(std::ptr::null_mut(), Py::as_ptr));
+        }
     }
 }
 
