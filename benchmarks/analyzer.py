@@ -44,10 +44,14 @@ def main():
         each(lambda text: [(t.text, t.start, t.end) for t in analyzer.analyze(text)]),
     ]
     print("CPU time in ns a character\n")
-    print("| Input | rjieba | `analyze` | Ratio | Ratio, reading text and offsets |\n|---|---|---|---|---|")
+    print(
+        "| Input | rjieba | `analyze` | Ratio | Ratio, reading text and offsets |\n|---|---|---|---|---|"
+    )
     for name, texts in inputs(options.data).items():
         peer, own, peer_read, own_read = race(jobs, texts, options.rounds, time.process_time)
-        print(f"| {name} | {peer:.0f} | {own:.0f} | {peer / own:.1f}x | {peer_read / own_read:.1f}x |")
+        print(
+            f"| {name} | {peer:.0f} | {own:.0f} | {peer / own:.1f}x | {peer_read / own_read:.1f}x |"
+        )
 
 
 if __name__ == "__main__":

@@ -211,6 +211,28 @@ def test_stop_parameters(parameters, expected):
     assert chain(filter=[{"type": "stop", **parameters}])("The 的 cat the") == expected
 
 
+@pytest.mark.parametrize(
+    ("parameters", "wanted"),
+    [
+        ({"keep": ["n*", "brand"]}, lambda tag: tag[0] == "n" or tag == "brand"),
+        ({"drop": ["r", "brand"]}, lambda tag: tag not in ("r", "brand")),
+        ({"keep": "n*", "stoptags": "n"}, lambda tag: tag[0] == "n" and tag != "n"),
+    ],
+)
+def test_part_of_speech_follows_the_segmenters_tags(parameters, wanted):
+    segmenter, text = Segmenter(user_words=[("小度", "brand")]), "我在北京用小度听音乐，很开心"
+    settings = {"tokenizer": "precise", "filter": [{"type": "part_of_speech", **parameters}]}
+    expected = [word for word, tag in segmenter.tag(text) if wanted(tag)]
+    assert 0 < len(expected) < len(segmenter.cut(text))
+    assert Analyzer.from_settings(settings, segmenter=segmenter)(text) == expected
+
+
+def test_inner_words_have_the_tag_of_their_word():
+    filters = [{"type": "part_of_speech", "keep": ["road"]}]
+    analyzer = chain(tokenizer="units", filter=filters, words=[("高速公路", "road")])
+    assert analyzer("沿着高速公路向北") == list("高速公路")
+
+
 def test_a_synonym_is_one_token_over_the_span_that_it_matched():
     analyzer = Analyzer(synonyms=["open source, 開源, OSS"], tokenizer="precise")
     tokens = analyzer.analyze("用 Open  Source")[1:]

@@ -128,6 +128,7 @@ def test_a_faulty_rule_is_named_with_its_file_and_line(tmp_path):
         (with_filter({"type": "stop", "stopwords": "_french_"}), "_french_.*_english_"),
         (with_filter({"type": "stop", "stopwords": [1]}), "list of strings"),
         (with_filter({"type": "stop", "stopwords_path": "missing.txt"}), "missing.txt"),
+        (with_filter({"type": "part_of_speech", "keep": ["noun"]}), "`noun`.*`n`"),
         (with_filter({"type": "stemmer", "language": "french"}), "`french`.*`porter2`"),
         (with_filter({"type": "synonym", "format": "wordnet"}), "`wordnet`.*`solr`"),
         (with_filter({"type": "synonym", "synonyms": ["a,b", "a =>"]}), "rule 2.*each side"),

@@ -68,6 +68,7 @@ def random_chain(rng):
     filters = [
         *["lowercase", "stop", "punctuation", "snowball", "porter_stem"],
         {"type": "length", "min": rng.randrange(3), "max": rng.randrange(3, 9)},
+        {"type": "part_of_speech", "drop": ["n*"]},
         synonyms(expand=True),
         synonyms(expand=False),
     ]

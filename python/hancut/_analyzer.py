@@ -11,6 +11,7 @@ from typing import Any, NamedTuple, Self
 
 from ._errors import SettingsError
 from ._files import StrPath
+from ._model import bundled
 from ._native import analysis
 from ._segmenter import Segmenter, is_missing
 
@@ -105,7 +106,8 @@ class Analyzer(analysis.Analyzer):
         """
         text, own_folder = _settings_json(settings)
         segmenter = Segmenter() if segmenter is None else segmenter
-        analyzer = super().__new__(cls, text, name, Path(folder or own_folder), segmenter)
+        tagger = segmenter.model.tagger or bundled().tagger
+        analyzer = super().__new__(cls, text, name, Path(folder or own_folder), segmenter, tagger)
         analyzer._segmenter = segmenter
         return analyzer
 

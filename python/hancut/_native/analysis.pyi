@@ -3,6 +3,7 @@ from collections.abc import Iterable
 from typing import Self, final
 
 from . import Segmenter
+from .tagging import Tagger
 
 __all__ = ["AnalyzedToken", "Analyzer"]
 
@@ -26,7 +27,12 @@ class AnalyzedToken:
 
 class Analyzer:
     def __new__(
-        cls, settings: str, name: str | None, folder: os.PathLike[str], segmenter: Segmenter
+        cls,
+        settings: str,
+        name: str | None,
+        folder: os.PathLike[str],
+        segmenter: Segmenter,
+        tagger: Tagger | None,
     ) -> Self: ...
     @property
     def _settings_json(self) -> str: ...

@@ -14,6 +14,7 @@ use crate::batch;
 use crate::error::OrRaise;
 use crate::segmenter::PySegmenter;
 use crate::strings::Text;
+use crate::tagging::PyTagger;
 use crate::workspace::{Kept, detach_if_long, with_kept};
 use token::{AnalyzedToken, term_list, token_list};
 
@@ -98,10 +99,12 @@ impl PyAnalyzer {
         name: Option<&str>,
         folder: PathBuf,
         segmenter: &PySegmenter,
+        tagger: Option<&PyTagger>,
     ) -> PyResult<Self> {
         let build = || {
             let settings = Settings::parse(settings, name, Some(&folder))?;
-            let core = Analyzer::with_settings(&settings, segmenter.core().clone())?;
+            let core =
+                Analyzer::with_tagger(&settings, segmenter.core(), tagger.map(PyTagger::core))?;
             Ok(Self { core, settings_json: settings.to_json() })
         };
         py.detach(build).or_raise()

@@ -9,6 +9,7 @@ mod html_strip;
 mod mapping;
 mod normalize;
 mod offsets;
+mod part_of_speech;
 mod settings;
 mod synonyms;
 #[cfg(feature = "tantivy")]
@@ -31,6 +32,7 @@ pub use synonyms::SynonymMatch;
 pub use tokens::{Token, TokenKind, Tokens};
 pub use units::{Unit, UnitKind};
 
+use crate::tag::Tagger;
 use crate::text::{Span, check_length};
 use crate::{Error, Mode, Result, Segmenter, segmenter};
 use char_filter::{CharFilter, Folding};
@@ -50,6 +52,7 @@ pub struct Scratch {
     segmenter: segmenter::Scratch,
     words: Vec<Span>,
     grid: Grid,
+    tagging: part_of_speech::Scratch,
     filtered: Filtered,
 }
 
@@ -72,6 +75,15 @@ impl Analyzer {
 
     /// The chain that `settings` describe. Fails if one of their rules is malformed.
     pub fn with_settings(settings: &Settings, segmenter: Segmenter) -> Result<Self> {
+        Self::with_tagger(settings, &segmenter, segmenter.model().tagger())
+    }
+
+    /// Like [`with_settings`](Self::with_settings), with another tagger than the model's own.
+    pub fn with_tagger(
+        settings: &Settings,
+        segmenter: &Segmenter,
+        tagger: Option<&Arc<Tagger>>,
+    ) -> Result<Self> {
         let (mut char_filters, mut growth) = (Vec::new(), 1);
         for filter in &settings.char_filter {
             let filter = CharFilter::new(filter, &char_filters)?;
@@ -88,7 +100,8 @@ impl Analyzer {
             Segmenter::new(Arc::clone(segmenter.model()), Some(segmenter.method()), user_words)?;
         let mut token_filters = Vec::new();
         for filter in &settings.filter {
-            token_filters.push(TokenFilter::new(filter, &mut folding, &token_filters)?);
+            let filter = TokenFilter::new(filter, &token_filters, &mut folding, &segmenter, tagger);
+            token_filters.push(filter?);
         }
         let mode = match settings.tokenizer {
             TokenizerSettings::Precise {} => Some(Mode::Precise),
@@ -201,8 +214,9 @@ impl Analyzer {
             scratch.grid.mark_edges(tokens);
         }
         for filter in filters {
-            filter.apply(text, &scratch.grid, tokens);
+            filter.apply(text, scratch, tokens);
         }
+        text.set_offsets(tokens);
     }
 
     fn tokenize(

@@ -145,6 +145,10 @@ pub fn token_list<'py>(py: Python<'py>, tokens: &Tokens) -> PyResult<Bound<'py, 
             position_length: token.position_length,
             kind: token.kind,
         };
-        Bound::new(py, token).map(Bound::into_any)
+        let token = Bound::new(py, token)?.into_any();
+        // SAFETY: the token holds no Python object, so the garbage collector need not know of it.
+        // On a long text, its visits would take more time than the analysis.
+        unsafe { pyo3::ffi::PyObject_GC_UnTrack(token.as_ptr().cast()) };
+        Ok(token)
     })
 }

@@ -7,6 +7,7 @@ use super::mapping::Mapping;
 use super::normalize::{self, Form};
 use super::offsets::{OffsetMap, Rewriter};
 use super::settings::CharFilterSettings;
+use super::tokens::Tokens;
 use super::units::{Unit, find_units};
 use crate::Result;
 use crate::fold::{narrow, simplify};
@@ -93,8 +94,12 @@ impl Filtered {
         self.maps.iter().rfold(span, |span, map| map.input_of(span))
     }
 
-    pub(super) fn original_length(&self) -> u32 {
-        self.original_length
+    /// Moves the offsets of a finished stream from the filtered text to the original.
+    pub(super) fn set_offsets(&self, tokens: &mut Tokens) {
+        tokens.final_offset = self.original_length;
+        for map in self.maps.iter().rev() {
+            map.restore(tokens.tokens.iter_mut().map(|token| &mut token.offsets));
+        }
     }
 
     /// The text for the segmenter, to which width matters: a Chinese comma ends an address, and

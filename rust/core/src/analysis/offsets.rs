@@ -23,21 +23,36 @@ impl OffsetMap {
     /// The input that gave a span of the output. Any part of a replacement stands for all that it
     /// replaced, and text deleted at either edge of the span stays outside it.
     pub fn input_of(&self, span: Span) -> Span {
-        let start = match self.last_before(span.start + 1) {
-            None => span.start,
-            Some(edit) if span.start < edit.output.end => edit.input.start,
-            Some(edit) => edit.input.end + (span.start - edit.output.end),
-        };
-        let end = match self.last_before(span.end) {
-            None => span.end,
-            Some(edit) => edit.input.end + span.end.saturating_sub(edit.output.end),
-        };
-        Span { start, end: end.max(start) }
+        undo(&self.0, span)
     }
 
-    fn last_before(&self, offset: u32) -> Option<&Edit> {
-        self.0[..self.0.partition_point(|edit| edit.output.start < offset)].last()
+    /// [`input_of`](Self::input_of) for spans that are sorted by start, in one pass.
+    pub fn restore<'a>(&self, spans: impl Iterator<Item = &'a mut Span>) {
+        let mut edits = &self.0[..];
+        for span in spans {
+            while edits.get(1).is_some_and(|next| next.output.start < span.start) {
+                edits = &edits[1..];
+            }
+            let near = edits.iter().take_while(|edit| edit.output.start < span.end).count();
+            *span = undo(&edits[..near], *span);
+        }
     }
+}
+
+#[inline]
+fn undo(edits: &[Edit], span: Span) -> Span {
+    let last_before =
+        |offset| edits[..edits.partition_point(|edit| edit.output.start < offset)].last();
+    let start = match last_before(span.start + 1) {
+        None => span.start,
+        Some(edit) if span.start < edit.output.end => edit.input.start,
+        Some(edit) => edit.input.end + (span.start - edit.output.end),
+    };
+    let end = match last_before(span.end) {
+        None => span.end,
+        Some(edit) => edit.input.end + span.end.saturating_sub(edit.output.end),
+    };
+    Span { start, end: end.max(start) }
 }
 
 /// A character filter's input and output. The filter names the pieces to replace, from left to

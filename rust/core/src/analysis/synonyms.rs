@@ -189,7 +189,7 @@ impl Synonyms {
         for (positions, id) in matches {
             for &output in &outputs[&id] {
                 let term = TermFilter::apply_all(&self.term_filters, &self.entries[output].text);
-                let token = grid.token(text, positions.clone(), TokenKind::Synonym);
+                let token = grid.token(positions.clone(), TokenKind::Synonym);
                 tokens.push_with_term(token, &term);
             }
         }

@@ -1,28 +1,39 @@
 //! Token filters. They drop, add or rewrite tokens, and never move one.
 
+use std::sync::Arc;
+
 use frostem::Algorithm;
 
+use super::Scratch;
 use super::char_filter::{Filtered, Folding};
+use super::part_of_speech::PartOfSpeech;
 use super::settings::{FilterSettings, StemmerName, fault};
 use super::synonyms::Synonyms;
 use super::term_filter::TermFilter;
-use super::tokenizer::Grid;
 use super::tokens::{TokenKind, Tokens};
 use super::trie::Trie;
-use crate::Result;
 use crate::kind::Kind;
+use crate::tag::Tagger;
+use crate::{Result, Segmenter};
 
 pub(super) enum TokenFilter {
     Term(TermFilter),
     Stop(StopWords),
     Punctuation,
     Length(std::ops::RangeInclusive<usize>),
+    PartOfSpeech(PartOfSpeech),
     Synonyms(Synonyms),
 }
 
 impl TokenFilter {
     /// The filter that follows `earlier`. Its lists are folded as the text will have been.
-    pub fn new(settings: &FilterSettings, folding: &mut Folding, earlier: &[Self]) -> Result<Self> {
+    pub fn new(
+        settings: &FilterSettings,
+        earlier: &[Self],
+        folding: &mut Folding,
+        segmenter: &Segmenter,
+        tagger: Option<&Arc<Tagger>>,
+    ) -> Result<Self> {
         let term_filters = earlier.iter().filter_map(|filter| match filter {
             Self::Term(filter) => Some(*filter),
             _ => None,
@@ -59,8 +70,8 @@ impl TokenFilter {
             FilterSettings::Synonym { synonyms, expand, lenient, .. } => Self::Synonyms(
                 Synonyms::new(synonyms, (*expand, *lenient), folding, &term_filters)?,
             ),
-            FilterSettings::PartOfSpeech { .. } => {
-                return Err(fault("part_of_speech", "no tagger"));
+            FilterSettings::PartOfSpeech { keep, drop } => {
+                Self::PartOfSpeech(PartOfSpeech::new(keep.as_ref(), drop, segmenter, tagger)?)
             }
         })
     }
@@ -72,7 +83,7 @@ impl TokenFilter {
         }
     }
 
-    pub fn apply(&self, text: &Filtered, grid: &Grid, tokens: &mut Tokens) {
+    pub fn apply(&self, text: &Filtered, scratch: &mut Scratch, tokens: &mut Tokens) {
         match self {
             Self::Term(filter) => tokens.change_terms(|term| filter.apply(term)),
             Self::Stop(stop_words) => stop_words.apply(text, tokens),
@@ -83,7 +94,8 @@ impl TokenFilter {
                 )
             }),
             Self::Length(allowed) => tokens.retain(|_, term| allowed.contains(&term.len())),
-            Self::Synonyms(synonyms) => synonyms.apply(text, grid, tokens),
+            Self::Synonyms(synonyms) => synonyms.apply(text, &scratch.grid, tokens),
+            Self::PartOfSpeech(filter) => filter.apply(text, &mut scratch.tagging, tokens),
         }
     }
 }

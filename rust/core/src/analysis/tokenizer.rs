@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::char_filter::Filtered;
 use super::tokens::{Token, TokenKind, Tokens};
-use super::units::{Unit, is_common_han};
+use super::units::Unit;
 use crate::atoms::kind_of_word;
 use crate::kind::Kind;
 use crate::text::Span;
@@ -29,7 +29,6 @@ impl Grid {
             self.split_units(words);
             self.try_lay(text, words, tokens);
         }
-        tokens.final_offset = text.original_length();
         tokens.final_position = self.units.len() as u32;
     }
 
@@ -50,7 +49,7 @@ impl Grid {
             }
             if start < end {
                 let kind = kind_of(&text.text()[self.span_of(start..end).range()]);
-                tokens.tokens.push(self.token(text, start..end, TokenKind::Text(kind)));
+                tokens.tokens.push(self.token(start..end, TokenKind::Text(kind)));
             }
         }
         true
@@ -114,13 +113,13 @@ impl Grid {
         }
     }
 
-    /// Offsets come from the positions alone, so tokens that meet at one agree on its offset.
+    /// The span comes from the positions alone, so tokens that meet at one agree on its offset.
     #[inline]
-    pub fn token(&self, text: &Filtered, positions: Range<usize>, kind: TokenKind) -> Token {
+    pub fn token(&self, positions: Range<usize>, kind: TokenKind) -> Token {
         let span = self.span_of(positions.clone());
         Token {
             span,
-            offsets: text.original(span),
+            offsets: span,
             position: positions.start as u32,
             position_length: positions.len() as u32,
             kind,
@@ -131,9 +130,7 @@ impl Grid {
 
 #[inline]
 fn kind_of(word: &[u32]) -> Kind {
-    match word {
-        [first, ..] if is_common_han(*first) => Kind::Han,
-        [only] => Kind::of(*only),
-        _ => kind_of_word(word),
-    }
+    // Han words and single marks alternate at random, so they share one branch.
+    let first = Kind::of(word[0]);
+    if (first == Kind::Han) | (word.len() == 1) { first } else { kind_of_word(word) }
 }

@@ -47,7 +47,7 @@ pub(super) fn find_units(text: &[u32], units: &mut Vec<Unit>) {
 }
 
 #[inline]
-pub(super) fn is_common_han(c: u32) -> bool {
+fn is_common_han(c: u32) -> bool {
     (0x4E00..=0x9FFF).contains(&c)
 }
 
