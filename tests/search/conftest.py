@@ -43,9 +43,11 @@ class Engine:
         return self.kind.open(*self.location)
 
 
-@pytest.fixture(params=["tantivy", "opensearch"])
-def engine(request, tmp_path):
-    if request.param == "tantivy":
+@pytest.fixture(params=["tantivy", "large tantivy", "opensearch"])
+def engine(request, tmp_path, monkeypatch):
+    if request.param == "large tantivy":  # It ranks by a shortlist.
+        monkeypatch.setattr("hancut.search._shortlist.LARGE", 0)
+    if request.param != "opensearch":
         return Engine(TantivyIndex, tmp_path / "index")
     client, name = map(request.getfixturevalue, ["client", "index_name"])
     return Engine(OpenSearchIndex, client, name, shards=2, replicas=0)

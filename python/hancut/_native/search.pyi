@@ -3,7 +3,7 @@ from typing import final
 
 from .analysis import Analyzer
 
-__all__ = ["Matcher", "byte_units", "index_terms", "query_terms", "snippets"]
+__all__ = ["Matcher", "byte_units", "index_terms", "query_terms", "rescore", "snippets"]
 
 @final
 class Matcher:
@@ -21,6 +21,11 @@ def query_terms(
 ) -> tuple[
     list[tuple[str, bool, bool]], list[tuple[str, int, int]], list[tuple[int, int, list[list[str]]]]
 ]: ...
+def rescore(
+    analyzer: Analyzer,
+    phrases: Sequence[tuple[Sequence[str], float]],
+    documents: Sequence[Sequence[str]],
+) -> list[float]: ...
 def byte_units(analyzer: Analyzer, utf8: bytes, query: bool) -> list[tuple[int, int, str]]: ...
 def snippets(
     analyzer: Analyzer, text: str, marks: Sequence[tuple[int, int]], count: int, length: int

@@ -109,8 +109,8 @@ def text_values(given: object) -> list[str]:
 
 def load(source: bytes) -> dict[str, Any]:
     """The document that was stored as `source`."""
-    text = source.decode(errors="surrogatepass")
-    document: dict[str, Any] = json.loads(text, object_hook=_untag if _DATE_TAG in text else None)
+    text = source.decode("utf-8", "surrogatepass")
+    document: dict[str, Any] = (_decode_dates if _DATE_TAG in text else _decode)(text)[0]
     return document
 
 
@@ -137,3 +137,5 @@ def _untag(value: dict[str, Any]) -> object:
 
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_tag).encode
+_decode = json.JSONDecoder().raw_decode
+_decode_dates = json.JSONDecoder(object_hook=_untag).raw_decode

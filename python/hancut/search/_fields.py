@@ -110,7 +110,7 @@ def keyword(value: object) -> str:
     """A keyword or id as it is indexed."""
     if isinstance(value, bool):
         return str(value).lower()
-    if not isinstance(value, str | numbers.Integral):
+    if not isinstance(value, (str, int, numbers.Integral)):
         raise ValueError(f"expected a string or an integer, not {type(value).__name__}")
     # The engines refuse lone surrogates, which file names can hold.
     encoded = str(value).encode(errors="backslashreplace")

@@ -12,11 +12,25 @@ import os
 import shutil
 from pathlib import Path
 
-from .._errors import SearchIndexError
+from .._errors import HancutError, SearchIndexError
 from ._settings import FORMAT_VERSION, Settings, check_version
 
 _MANIFEST = "hancut.json"
 _SETTINGS = "settings.zip"
+
+
+class Reporting:
+    """A block whose failures, of the disk or of tantivy with its `ValueError`, become ours."""
+
+    def __init__(self, problem: str) -> None:
+        self._problem = problem
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, OSError | ValueError) and not isinstance(error, HancutError):
+            raise SearchIndexError(f"{self._problem}: {error}") from error
 
 
 class Folder:

@@ -78,6 +78,8 @@ class Highlight:
         return f'<span class="tex2jax_ignore mathjax_ignore">{self.html()}</span>'
 
     def _render(self, before: str, after: str, escape: Callable[[str], str]) -> str:
+        if escape(self.text) == self.text:
+            escape = str
         pieces = []
         at = 0
         for start, end in self.spans:

@@ -4,14 +4,14 @@ from __future__ import annotations
 
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from types import TracebackType
 from typing import Any, Protocol, Self
 
 from .._analyzer import Analyzer
 from .._errors import QueryError
-from ._documents import Document, load, read_id
+from ._documents import Document, read_id
 from ._fields import Field, keyword
 from ._hits import Highlighter, Hit, Hits
 from ._plan import Node, OneOf, loosen
@@ -34,8 +34,8 @@ class Reader(Protocol):
 
     settings: Settings
 
-    def find(self, plan: Node, page: Page) -> list[tuple[float | None, bytes]]:
-        """The score and stored source of each hit. The page's limit is at least 1."""
+    def find(self, plan: Node, page: Page) -> Sequence[tuple[float | None, dict[str, Any]]]:
+        """The score and document of each hit. The page's limit is at least 1."""
 
     def count(self, plan: Node) -> int:
         """How many documents match."""
@@ -62,7 +62,7 @@ class SearchIndex(ABC):
     def get(self, id: str | int) -> dict[str, Any] | None:
         """The committed document with this id, or `None`."""
         found = self._reader().find(OneOf("id", [read_id(id, "the id")]), Page(0, 1))
-        return load(found[0][1]) if found else None
+        return found[0][1] if found else None
 
     def ids(self, prefix: str = "") -> Iterator[str]:
         """The committed ids that start with `prefix`, as sorted strings."""
@@ -176,7 +176,7 @@ class SearchIndex(ABC):
         if not found and loosen(plan, reader.count) and page.limit:
             found = reader.find(plan, page)
         highlighter = Highlighter(settings.analyzer, settings.fields, plan)
-        hits = [Hit(load(source), score, highlighter) for score, source in found]
+        hits = [Hit(document, score, highlighter) for score, document in found]
         if len(hits) < page.limit and (hits or not page.offset):
             return Hits(hits, lambda: page.offset + len(hits))
         return Hits(hits, lambda: reader.count(plan))

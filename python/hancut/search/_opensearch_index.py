@@ -11,12 +11,12 @@ from typing import TYPE_CHECKING, Any
 from .._analyzer import Analyzer
 from .._errors import SearchIndexError
 from .._native import search as native
-from ._documents import Checked, Document, check, checked_batches, load
+from ._documents import Checked, Document, check, checked_batches
 from ._fields import Field, FieldSpec, read_fields, units_field, value_field, words_field
 from ._index import SearchIndex
 from ._opensearch_bulk import Change, RejectedDocumentsError, call, send
 from ._opensearch_query import Json, compile_plan
-from ._opensearch_reader import SOURCE, OpenSearchReader, source_string, stored_source
+from ._opensearch_reader import SOURCE, OpenSearchReader, source_string, stored_document
 from ._plan import Everything
 from ._planner import Boosts, Filter, Planner
 from ._settings import FORMAT_VERSION, Settings, check_version
@@ -132,7 +132,7 @@ class OpenSearchIndex(SearchIndex):
         hits = self._current.everything()
         rejected: dict[str, str] = {}
         while found := list(islice(hits, _BATCH)):
-            batch = [check(load(stored_source(hit)), settings.fields, 0) for hit in found]
+            batch = [check(stored_document(hit), settings.fields, 0) for hit in found]
             changes = self._changes(batch)
             for change, hit in zip(changes, found, strict=True):
                 change.action["index"]["if_seq_no"] = hit["_seq_no"]

@@ -9,6 +9,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from .._errors import SearchIndexError
+from ._documents import load
 from ._fields import value_field
 from ._index import Page
 from ._opensearch_bulk import call
@@ -35,8 +36,8 @@ class OpenSearchReader:
         self._client = client
         self._name = name
 
-    def find(self, plan: Node, page: Page) -> list[tuple[float | None, bytes]]:
-        """The score and stored source of each hit."""
+    def find(self, plan: Node, page: Page) -> list[tuple[float | None, dict[str, Any]]]:
+        """The score and document of each hit."""
         order: Json = {"_score": "desc"}
         if page.sort is not None:
             direction = "desc" if page.descending else "asc"
@@ -53,7 +54,7 @@ class OpenSearchReader:
             with closing(self.scan(body)) as everything:
                 wanted = islice(everything, min(page.offset, 2**40), None)
                 hits = list(islice(wanted, min(page.limit, 2**40)))
-        return [(None if page.sort else hit["sort"][0], stored_source(hit)) for hit in hits]
+        return [(None if page.sort else hit["sort"][0], stored_document(hit)) for hit in hits]
 
     def count(self, plan: Node) -> int:
         """How many documents match."""
@@ -114,7 +115,7 @@ def source_string(source: bytes) -> str:
         return base64.b64encode(source).decode()
 
 
-def stored_source(hit: Json) -> bytes:
-    """Undo `source_string` for a hit."""
+def stored_document(hit: Json) -> dict[str, Any]:
+    """The document of a hit."""
     source: str = hit["_source"][SOURCE]
-    return source.encode() if source.startswith("{") else base64.b64decode(source)
+    return load(source.encode() if source.startswith("{") else base64.b64decode(source))

@@ -98,10 +98,13 @@ class Bool:
 class Text:
     """Bare text. A document matches by `words` or `phrases`; the rest only adds to its score."""
 
-    words: list[Word | AnyWord]
+    words: list[Word | AnyWord | Phrase]
+    """Its words, and their synonyms as phrases."""
     phrases: list[Phrase]
+    """Its words again, as phrases, for documents that were cut differently."""
     units: list[Phrase]
-    pairs: list[Phrase]
+    extras: list[Phrase]
+    """Pairs of adjacent words, and the units of stop words."""
     fragments: dict[Units, list[Units]]
     """Each word of one character, with the longer runs that it was typed in.
 
@@ -114,10 +117,13 @@ class Text:
         """The leaves of which a document needs one."""
         return tuple(self.units) if self.loose else (*self.words, *self.phrases)
 
+    def scoring(self) -> tuple[Phrase, ...]:
+        """The leaves that only add to the score."""
+        return tuple(self.extras if self.loose else self.units + self.extras)
+
     def expand(self) -> Bool:
         """The same query without `Text`."""
-        scoring = self.pairs if self.loose else self.units + self.pairs
-        return Bool(must=(Bool(should=self.matching()),), should=tuple(scoring))
+        return Bool(must=(Bool(should=self.matching()),), should=self.scoring())
 
 
 Node: TypeAlias = (
@@ -134,11 +140,6 @@ def wanted_leaves(node: Node) -> Iterator[Node]:
             yield from wanted_leaves(child)
     else:
         yield node
-
-
-def can_match(node: Node) -> bool:
-    """Whether a plan has anything to look for. Bare text of stop words alone has not."""
-    return any(not isinstance(leaf, Text) or leaf.matching() for leaf in wanted_leaves(node))
 
 
 def loosen(plan: Node, finds: Callable[[Node], object]) -> bool:

@@ -225,7 +225,7 @@ def _count_clauses(node: Node) -> int:
     if isinstance(node, Bool):
         return sum(map(_count_clauses, node.must + node.should + node.must_not + node.filter))
     if isinstance(node, Text):
-        return len(node.words) + len(node.phrases) + len(node.units) + len(node.pairs)
+        return len(node.words) + len(node.phrases) + len(node.units) + len(node.extras)
     if isinstance(node, Phrase) and node.slop:
         return sum(map(len, node.parts))
     return 1

@@ -3,19 +3,24 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Mapping
 from itertools import pairwise, product
+from typing import TypeAlias
 
 from .._analyzer import Analyzer
 from .._errors import LimitError
 from .._native import search as native
 from ._plan import AnyWord, Phrase, Text, Units, Word
 
+Unit: TypeAlias = tuple[str, bool, bool]
+"""A term, whether it is a mark, and whether it follows a blank."""
+
 # Weights of BM25 scores, beside 1 for a word. benchmarks/retrieval.py --tune compares others.
-WORD_AS_PHRASE = 0.1
-UNIT = 0.7
-PAIR = 0.2
-SYNONYM = 1.0
+WORD_AS_PHRASE = 0.05
+UNIT = 1.5
+PAIR = 0.6
+SYNONYM = 1.5
 
 MAX_SLOP = 50
 MAX_FORMS = 500
@@ -26,7 +31,7 @@ def bare_text(analyzer: Analyzer, text: str, boosts: Mapping[str, float], budget
     analyzed, words, synonyms = native.query_terms(analyzer, text)
     units = tuple(term for term, _, _ in analyzed)
     is_mark = [mark for _, mark, _ in analyzed]
-    words = [word for word in words if not all(is_mark[word[1] : word[2]])]
+    words = [word for word in words if not all(is_mark[word[1] : word[2]])] or _as_typed(analyzed)
 
     runs = {term: units[start:end] for term, start, end in words}
     outer: list[tuple[int, int]] = []
@@ -34,34 +39,47 @@ def bare_text(analyzer: Analyzer, text: str, boosts: Mapping[str, float], budget
         if not outer or end > outer[-1][1]:
             outer.append((start, end))
     neighbours = [(a, b, d) for (a, b), (c, d) in pairwise(outer) if b == c]
-    pairs = {units[a:d]: None for a, _, d in neighbours}
     fragments: dict[Units, list[Units]] = {}
     for a, b, d in neighbours:
         for word in (units[a:b], units[b:d]):
             if len(word) == len(word[0]) == 1 and not analyzed[b][2]:
                 fragments.setdefault(word, []).append(units[a:d])
-    others = {tuple(name): None for _, _, names in synonyms for name in names if name}
-    lone = {term: None for term, mark, _ in analyzed if not mark}
 
-    # A long text keeps its longest words, which are likely its rarest.
+    # What the text repeats counts more. A long text keeps its longest words, likely its rarest.
     room = max(budget // max(len(boosts), 1), 3)
+    repeats = Counter([term for term, _, _ in words])
     ranked = sorted(runs, key=lambda term: -len(runs[term]))
     kept, dropped = ranked[: room // 3], ranked[room // 3 :]
     room -= 2 * len(kept) + bool(dropped)
-    synonym_runs = list(others)[:room]
-    room -= len(synonym_runs)
-    lone_terms = list(lone)[:room]
-    pair_runs = list(pairs)[: room - len(lone_terms)]
+    others = list({tuple(name): None for _, _, names in synonyms for name in names if name})[:room]
+    room -= len(others)
+    lone = Counter([term for term, mark, _ in analyzed if not mark]).most_common(room)
+    pairs = Counter([units[a:d] for a, _, d in neighbours]).most_common(room - len(lone))
+    in_words = {unit for run in runs.values() for unit in run}
 
     plan = Text([], [], [], [], fragments)
     for field, boost in boosts.items():
-        plan.words += [Word(field, term, boost) for term in kept]
+        plan.words += [Word(field, term, boost * repeats[term]) for term in kept]
         plan.words += [AnyWord(field, dropped)] if dropped else []
         plan.phrases += [Phrase(field, (runs[term],), boost * WORD_AS_PHRASE) for term in kept]
-        plan.phrases += [Phrase(field, (run,), boost * SYNONYM) for run in synonym_runs]
-        plan.units += [Phrase(field, ((term,),), boost * UNIT) for term in lone_terms]
-        plan.pairs += [Phrase(field, (run,), boost * PAIR) for run in pair_runs]
+        plan.words += [Phrase(field, (run,), boost * SYNONYM) for run in others]
+        plan.extras += [Phrase(field, (run,), boost * PAIR * times) for run, times in pairs]
+        for term, times in lone:
+            leaves = plan.units if term in in_words else plan.extras
+            leaves.append(Phrase(field, ((term,),), boost * UNIT * times))
     return plan
+
+
+def _as_typed(analyzed: list[Unit]) -> list[tuple[str, int, int]]:
+    """For text of stop words alone: what stands between its blanks and marks, as words."""
+    words: list[tuple[str, int, int]] = []
+    for at, (term, is_mark, follows_blank) in enumerate(analyzed):
+        if is_mark:
+            continue
+        continues = words and words[-1][2] == at and not follows_blank
+        before, start, _ = words.pop() if continues else ("", at, at)
+        words.append((before + term, start, at + 1))
+    return words
 
 
 def exact_text(
@@ -96,7 +114,7 @@ def exact_text(
 
 
 def _choices(
-    analyzed: list[tuple[str, bool, bool]], synonyms: list[tuple[int, int, list[list[str]]]]
+    analyzed: list[Unit], synonyms: list[tuple[int, int, list[list[str]]]]
 ) -> list[list[Units]]:
     """Consecutive runs of the units, each with what may stand in its place, itself first."""
     units = tuple(term for term, _, _ in analyzed)

@@ -2,33 +2,31 @@
 
 from __future__ import annotations
 
-import zlib
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 import tantivy
-from tantivy import Occur, Query
+from tantivy import Query
 
 from .._errors import SearchIndexError
-from ._documents import Checked
+from ._documents import Checked, load
 from ._fields import value_field
+from ._folder import Reporting
 from ._index import Page
-from ._plan import Bool, Node, Text
+from ._plan import Bool, Everything, Node, Text
 from ._settings import Settings
+from ._shortlist import rank
 from ._tantivy_field import TantivyField
-from ._tantivy_query import Compiler, count, unscored
-
-SHORTLIST = 100
-"""How many of the best documents by words alone are scored in full."""
+from ._tantivy_query import Compiler, count
 
 _SOURCE = "source"
-_KEY = "key"
-"""A hash of the id, which names a hit without reading its stored document."""
 _ID = value_field("id")
 _WRITER_MEMORY = 128_000_000
 _SEEN_BYTES = 1 << 24
+_SCAN_STEP = 200_000
+_searching = Reporting("tantivy could not run the search")
 
 
 class Engine:
@@ -72,7 +70,6 @@ class Engine:
         for checked in batch:
             document = tantivy.Document()
             document.add_bytes(_SOURCE, checked.source)
-            document.add_integer(_KEY, zlib.crc32(checked.id.encode()))
             for name, values in checked.values.items():
                 for value in values:
                     if isinstance(value, str):
@@ -89,7 +86,6 @@ class Engine:
     def _schema(self) -> tantivy.Schema:
         builder = tantivy.SchemaBuilder()
         builder.add_bytes_field(_SOURCE, stored=True)
-        builder.add_integer_field(_KEY, indexed=True, fast=True)
         for text in self.text_fields:
             text.add_to(builder)
         for name, field in self.settings.fields.items():
@@ -160,83 +156,57 @@ class Snapshot:
     ) -> None:
         self.settings = settings
         self.searcher = searcher
-        self._schema = schema
         self._compiler = Compiler(schema, settings.fields, searcher)
 
-    def find(self, plan: Node, page: Page) -> list[tuple[float | None, bytes]]:
-        """The score and stored source of each hit."""
+    def __len__(self) -> int:
+        return self.searcher.num_docs
+
+    def find(self, plan: Node, page: Page) -> Sequence[tuple[float | None, dict[str, Any]]]:
+        """The score and document of each hit."""
         # tantivy reserves memory for the whole page, however few documents there are.
-        limit = min(page.limit, self.searcher.num_docs - page.offset)
+        limit = min(page.limit, len(self) - page.offset)
         if limit <= 0:
             return []
-        try:
-            if page.sort is None:
-                hits = self._ranked(plan, page.offset + limit)[page.offset :]
-                return [(score, self._source(address)) for score, address in hits]
-            found = self.searcher.search(
-                self._compiler.compile(plan),
-                limit,
-                count=False,
-                offset=page.offset,
-                order_by_field=value_field(page.sort),
-                order=tantivy.Order.Desc if page.descending else tantivy.Order.Asc,
-            )
-            return [(None, self._source(address)) for _, address in found.hits]
-        except ValueError as error:
-            raise SearchIndexError(f"tantivy could not run the search: {error}") from error
+        if page.sort is None:
+            return rank(self, plan, page.offset, page.offset + limit)
+        found = self._search(
+            _unranked(plan),
+            limit=limit,
+            offset=page.offset,
+            order_by_field=value_field(page.sort),
+            order=tantivy.Order.Desc if page.descending else tantivy.Order.Asc,
+        )
+        return [(None, self.document(address)) for _, address in found]
 
     def count(self, plan: Node) -> int:
         """How many documents match."""
-        return count(self.searcher, self._compiler.compile(_unranked(plan)))
+        with _searching:
+            return count(self.searcher, self._compiler.compile(_unranked(plan)))
 
     def ids(self, prefix: str) -> Iterator[str]:
         """The ids that start with `prefix`, in order."""
         terms = self.searcher.terms_with_prefix(_ID, prefix, filter_query=Query.all_query())
         return iter(sorted(term for term, documents in terms if documents))
 
-    def sources(self) -> Iterator[bytes]:
+    def documents(self) -> Iterator[dict[str, Any]]:
         """Every stored document."""
-        # A slice of the keys at a time, so that the list of addresses stays short.
-        step = 2**32 // (self.searcher.num_docs // 100_000 + 1)
-        for low in range(0, 2**32, step):
-            keys = Query.range_query(
-                self._schema, _KEY, tantivy.FieldType.Integer, low, low + step - 1
-            )
-            for _, address in self._top(keys, max(count(self.searcher, keys), 1)):
-                yield self._source(address)
+        for offset in range(0, len(self), _SCAN_STEP):
+            for _, address in self._search(Everything(), limit=_SCAN_STEP, offset=offset):
+                yield self.document(address)
 
-    def _ranked(self, plan: Node, wanted: int) -> list[tuple[float, tantivy.DocAddress]]:
-        """The best hits.
+    def top(self, plan: Node, limit: int) -> list[tuple[float, tantivy.DocAddress]]:
+        """The score and address of the best matches."""
+        return self._search(plan, limit=limit)
 
-        Units have long postings and phrases read positions, so scoring every match in full costs
-        many times what words alone do. Words therefore choose a shortlist, which is scored in full
-        and comes first. It is the same for every page, so that pages never overlap.
-        """
-        compile = self._compiler.compile
-        outer = plan if isinstance(plan, Bool) else Bool(must=(plan,))
-        text, *others = (*outer.must, *outer.should) or (None,)
-        if others or not isinstance(text, Text) or text.loose or outer.boost != 1:
-            return self._top(compile(plan), wanted)
-        by_words = replace(outer, must=(Bool(should=tuple(text.words)),), should=())
-        best = self._top(compile(by_words), SHORTLIST)
-        if len(best) < SHORTLIST:
-            return self._top(compile(plan), wanted)
+    def document(self, address: tantivy.DocAddress) -> dict[str, Any]:
+        """The stored document at an address."""
+        with _searching:
+            source: Any = self.searcher.doc(address).get_first(_SOURCE)
+            return load(source)
 
-        keys: list[Any] = self.searcher.fast_field_values(_KEY, [address for _, address in best])
-        shortlist = unscored(Query.term_set_query(self._schema, _KEY, keys))
-        hits = self._top(self._compiler.rescore(shortlist, text), wanted)
-        if wanted > len(hits):
-            rest = Query.boolean_query([(Occur.Must, compile(plan)), (Occur.MustNot, shortlist)])
-            floor = hits[-1][0]
-            hits += [(min(score, floor), at) for score, at in self._top(rest, wanted - len(hits))]
-        return hits
-
-    def _top(self, query: Query, limit: int) -> list[tuple[float, tantivy.DocAddress]]:
-        return self.searcher.search(query, limit, count=False).hits
-
-    def _source(self, address: tantivy.DocAddress) -> bytes:
-        source: Any = self.searcher.doc(address).get_first(_SOURCE)
-        return bytes(source)
+    def _search(self, plan: Node, **options: Any) -> list[tuple[Any, tantivy.DocAddress]]:
+        with _searching:
+            return self.searcher.search(self._compiler.compile(plan), count=False, **options).hits
 
 
 def _unranked(plan: Node) -> Node:

@@ -11,7 +11,7 @@ from .._native import search as native
 from ._documents import text_values
 from ._fields import Field, units_field, words_field
 from ._highlight import Highlight, highlight_alone
-from ._plan import Node, can_match, loosen
+from ._plan import Node, loosen
 from ._planner import Planner
 from ._ranking import MAX_SLOP
 from ._settings import default_analyzer
@@ -98,9 +98,7 @@ class TantivyField:
 
         plan = self._plan(query, syntax)
         compiler = Compiler(schema, {self.name: Field()})
-        if searcher is None:
-            loosen(plan, can_match)
-        else:
+        if searcher is not None:
             loosen(plan, lambda node: count(searcher, compiler.compile(node)))
         return compiler.compile(plan)
 

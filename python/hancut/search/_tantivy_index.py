@@ -11,10 +11,9 @@ from types import TracebackType
 from typing import TYPE_CHECKING
 
 from .._analyzer import Analyzer
-from .._errors import HancutError, SearchIndexError
-from ._documents import Document, checked_batches, load
+from ._documents import Document, checked_batches
 from ._fields import FieldSpec, read_fields
-from ._folder import Folder
+from ._folder import Folder, Reporting
 from ._index import SearchIndex
 from ._settings import Settings
 
@@ -58,7 +57,7 @@ class TantivyIndex(SearchIndex):
         if path is None:
             return cls(None, _begin(None, 1, settings))
         folder = Folder(path)
-        with _reporting(f"cannot create an index at {folder.path}"):
+        with Reporting(f"cannot create an index at {folder.path}"):
             folder.claim()
             engine = _begin(folder, 1, settings)
             folder.switch(1)
@@ -122,7 +121,7 @@ class TantivyIndex(SearchIndex):
                 engine = _begin(folder, old.number + 1, settings)
                 writer = Writer(engine)
                 try:
-                    documents = map(load, old.snapshot().sources())
+                    documents = old.snapshot().documents()
                     for batch in checked_batches(documents, settings.fields):
                         writer.add(batch, engine.documents(batch))
                     writer.commit()
@@ -140,7 +139,7 @@ class TantivyIndex(SearchIndex):
             self._release()
 
     def __len__(self) -> int:
-        return self._reader().searcher.num_docs
+        return len(self._reader())
 
     def __repr__(self) -> str:
         return f"<TantivyIndex {self._folder.path if self._folder else 'in memory'}>"
@@ -171,7 +170,7 @@ class TantivyIndex(SearchIndex):
         """The writer, for this thread alone. If a change fails halfway, all uncommitted ones go."""
         with (
             self._lock,
-            _reporting("writing failed, and the index is as it was at its last commit"),
+            Reporting("writing failed, and the index is as it was at its last commit"),
         ):
             try:
                 yield self._writer or self._acquire()
@@ -218,7 +217,7 @@ def _follow(folder: Folder, engine: Engine | None) -> tuple[Engine, Snapshot]:
     """The current generation and its last commit."""
     from ._tantivy_engine import Engine
 
-    with _reporting(f"cannot read the index at {folder.path}"):
+    with Reporting(f"cannot read the index at {folder.path}"):
         while True:
             number = folder.current()
             try:
@@ -230,14 +229,3 @@ def _follow(folder: Folder, engine: Engine | None) -> tuple[Engine, Snapshot]:
                 # Reindexing may have removed that generation a moment ago.
                 if folder.current() == number:
                     raise
-
-
-@contextmanager
-def _reporting(problem: str) -> Iterator[None]:
-    """Report the failures of the disk and of tantivy, which raises `ValueError`, as ours."""
-    try:
-        yield
-    except HancutError:
-        raise
-    except (OSError, ValueError) as error:
-        raise SearchIndexError(f"{problem}: {error}") from error

@@ -23,8 +23,6 @@ from ._plan import (
     Word,
 )
 
-_MAX_LEVELS = 64
-
 
 class Compiler:
     """Compiles plans for one schema. A range of keywords needs the `searcher`."""
@@ -65,20 +63,16 @@ class Compiler:
             case _:
                 assert_never(node)
 
-    def rescore(self, documents: Query, text: Text) -> Query:
-        """The documents that match `documents`, scored as `text` would score them."""
-        leaves = (*text.words, *text.phrases, *text.units, *text.pairs)
-        return _with_optional(documents, [self.compile(leaf) for leaf in leaves])
-
     def _bool(self, node: Bool) -> Query:
         must = [self.compile(child) for child in node.must]
         should = [self.compile(child) for child in node.should]
         if not must:
             must, should = [_any(should)], []
         clauses = [(Occur.Must, query) for query in must]
+        clauses += [(Occur.Should, query) for query in should]
         clauses += [(Occur.Must, unscored(self.compile(child))) for child in node.filter]
         clauses += [(Occur.MustNot, self.compile(child)) for child in node.must_not]
-        return _with_optional(Query.boolean_query(clauses) if len(clauses) > 1 else must[0], should)
+        return Query.boolean_query(clauses) if len(clauses) > 1 else must[0]
 
     def _phrase(self, phrase: Phrase) -> Query:
         schema, field = self._schema, units_field(phrase.field)
@@ -142,18 +136,6 @@ def _any(queries: list[Query]) -> Query:
     if len(queries) == 1:
         return queries[0]
     return Query.boolean_query([(Occur.Should, query) for query in queries])
-
-
-def _with_optional(query: Query, optional: list[Query]) -> Query:
-    """The matches of `query`, with the scores of `optional` added.
-
-    tantivy scores a union 4,096 documents at a time, wanted or not, but skips through a single
-    optional clause. So each of the first few gets a level of its own.
-    """
-    groups = [[clause] for clause in optional[:_MAX_LEVELS]] + [optional[_MAX_LEVELS:]]
-    for group in filter(None, groups):
-        query = Query.boolean_query([(Occur.Must, query), (Occur.Should, _any(group))])
-    return query
 
 
 def _spacings(phrase: Phrase) -> Iterator[list[str | tuple[int, str]]]:

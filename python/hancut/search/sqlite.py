@@ -18,7 +18,7 @@ from .._analyzer import Analyzer
 from .._errors import SettingsError
 from .._native import search as native
 from ._fields import Field
-from ._plan import Text, can_match, loosen
+from ._plan import Phrase, Text
 from ._planner import Planner
 from ._settings import default_analyzer
 
@@ -64,7 +64,7 @@ def match_expression(text: str, analyzer: Analyzer | None = None) -> str:
     """
     plan = Planner(analyzer or default_analyzer(), {"text": Field()}).plain(text)
     assert isinstance(plan, Text)
-    loosen(plan, can_match)
-    phrases = plan.units if plan.loose else plan.phrases + plan.pairs
+    phrases = [leaf for leaf in plan.matching() if isinstance(leaf, Phrase)]
+    phrases += [pair for pair in plan.extras if len(pair.parts[0]) > 1]
     quoted = (" ".join(phrase.parts[0]).replace('"', '""') for phrase in phrases)
     return " OR ".join(f'"{units}"' for units in quoted) or '""'

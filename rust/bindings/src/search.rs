@@ -33,12 +33,12 @@ impl PyMatcher {
         analyzer: &PyAnalyzer,
         words: Vec<String>,
         phrases: Vec<(Vec<Units>, u32, bool, Vec<usize>)>,
-    ) -> PyResult<Self> {
+    ) -> Self {
         let phrases: Vec<_> = phrases
             .into_iter()
             .map(|(parts, slop, prefix, yields_to)| Phrase { parts, slop, prefix, yields_to })
             .collect();
-        Matcher::new(analyzer.core(), words, &phrases).map(Self).or_raise()
+        Self(Matcher::new(analyzer.core(), words, phrases))
     }
 
     /// The sorted, merged spans of `text` that match.
@@ -86,6 +86,24 @@ fn query_terms(analyzer: &PyAnalyzer, text: &Bound<'_, PyAny>) -> PyResult<Plain
             .map(|found| (found.units.start, found.units.end, found.alternatives))
             .collect(),
     ))
+}
+
+/// The BM25 score of each document's values, for runs of units with their weights.
+#[pyfunction]
+fn rescore(
+    py: Python<'_>,
+    analyzer: &PyAnalyzer,
+    phrases: Vec<(Units, f32)>,
+    documents: Vec<Vec<Bound<'_, PyAny>>>,
+) -> PyResult<Vec<f32>> {
+    let documents = documents.iter().map(|values| values.iter().map(code_points).collect());
+    let documents = documents.collect::<PyResult<Vec<Vec<_>>>>()?;
+    let length = documents.iter().flatten().map(Vec::len).sum();
+    let analyzer = analyzer.core();
+    let scores = with_kept(&WORKSPACE, length, |workspace| {
+        detach_if_long(py, length, || search::rescore(analyzer, phrases, &documents, workspace))
+    });
+    scores.or_raise()
 }
 
 /// The units of UTF-8 text as (start, end, term). A query of marks alone has none.
@@ -138,5 +156,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(byte_units, module)?)?;
     module.add_function(wrap_pyfunction!(index_terms, module)?)?;
     module.add_function(wrap_pyfunction!(query_terms, module)?)?;
+    module.add_function(wrap_pyfunction!(rescore, module)?)?;
     module.add_function(wrap_pyfunction!(snippets, module)?)
 }

@@ -6,10 +6,12 @@
 
 mod matcher;
 mod query;
+mod rescore;
 mod snippets;
 mod terms;
 
 pub use matcher::{Matcher, Phrase};
 pub use query::{QueryTerms, QueryUnit, QueryWord, Synonym};
+pub use rescore::rescore;
 pub use snippets::best_snippets;
 pub use terms::{ByteUnit, IndexTerms, Workspace, byte_units};

@@ -2,11 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use aho_corasick::{AhoCorasick, AhoCorasickKind};
-
-use super::terms::{Workspace, push_term, unit_texts};
+use super::terms::{Workspace, push_term, term, term_character, unit_texts};
 use crate::analysis::{Analyzer, Filtered};
-use crate::{Error, Result, Span};
+use crate::{Result, Span};
+
+/// The id of every unit that no phrase holds.
+const OTHER: u32 = u32::MAX;
+const FILTER_SIZE: usize = 1024;
 
 /// Runs of units that must occur in order.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -21,86 +23,70 @@ pub struct Phrase {
     pub yields_to: Vec<usize>,
 }
 
-/// A part of a phrase: its pattern in the automaton and its length in units.
-#[derive(Clone, Copy)]
-struct Part {
-    pattern: usize,
-    length: u32,
-}
-
-struct CompiledPhrase {
-    parts: Vec<Part>,
-    slop: u32,
-    yields_to: Vec<usize>,
-}
-
-/// The words and phrases of one query, compiled for highlighting.
+/// The words and phrases of one query, ready to be looked for in its hits.
 pub struct Matcher {
     analyzer: Analyzer,
     words: HashSet<String>,
-    /// Finds all parts in one pass over the text's units, each of which has a space on either side.
-    automaton: AhoCorasick,
-    phrases: Vec<CompiledPhrase>,
+    phrases: Vec<(Vec<Part>, Phrase)>,
+    unit_ids: HashMap<String, u32>,
+    /// By a unit's first character, whether it may have an id. Most are ruled out here.
+    filter: [bool; FILTER_SIZE],
+}
+
+/// A part of a phrase: the ids of its whole units, and then perhaps the start of one more.
+struct Part {
+    ids: Vec<u32>,
+    prefix: Option<String>,
+}
+
+/// A text's units by their ids, and the positions of each id.
+struct Postings<'a> {
+    filtered: &'a Filtered,
+    ids: Vec<u32>,
+    positions: Vec<Vec<u32>>,
 }
 
 impl Matcher {
     /// Compiles `words` (terms, as the analyzer makes them) and `phrases`.
-    pub fn new(analyzer: &Analyzer, words: Vec<String>, phrases: &[Phrase]) -> Result<Self> {
-        let mut ids = HashMap::new();
-        let mut patterns = Vec::new();
-        let mut compiled = Vec::new();
-        for phrase in phrases {
+    pub fn new(analyzer: &Analyzer, words: Vec<String>, phrases: Vec<Phrase>) -> Self {
+        let mut unit_ids = HashMap::new();
+        let mut filter = [false; FILTER_SIZE];
+        let mut id = |unit: &String| {
+            filter[unit.chars().next().map_or(0, |c| filter_slot(c.into()))] = true;
+            let next = unit_ids.len() as u32;
+            *unit_ids.entry(unit.clone()).or_insert(next)
+        };
+        let compile = |phrase: Phrase| {
             let mut parts = Vec::new();
-            for (index, units) in phrase.parts.iter().enumerate() {
-                let open = phrase.prefix && index + 1 == phrase.parts.len();
-                let text = format!(" {}{}", units.join(" "), if open { "" } else { " " });
-                let length = units.len() as u32;
-                if length > 0 {
-                    let pattern = *ids.entry(text).or_insert_with_key(|text| {
-                        patterns.push(text.clone());
-                        patterns.len() - 1
-                    });
-                    parts.push(Part { pattern, length });
-                }
+            for (number, units) in (1..).zip(&phrase.parts).filter(|(_, units)| !units.is_empty()) {
+                let is_open = phrase.prefix && number == phrase.parts.len();
+                let (whole, open) = units.split_at(units.len() - usize::from(is_open));
+                let ids = whole.iter().map(&mut id).collect();
+                parts.push(Part { ids, prefix: open.first().cloned() });
             }
-            let (slop, yields_to) = (phrase.slop, phrase.yields_to.clone());
-            compiled.push(CompiledPhrase { parts, slop, yields_to });
-        }
-        Ok(Self {
-            analyzer: analyzer.clone(),
-            words: words.into_iter().collect(),
-            // It runs over a page of hits only, so take the kind that is quickest to build.
-            automaton: AhoCorasick::builder()
-                .kind(Some(AhoCorasickKind::NoncontiguousNFA))
-                .prefilter(false)
-                .build(&patterns)
-                .map_err(|error| Error::Limit(error.to_string()))?,
-            phrases: compiled,
-        })
+            (parts, phrase)
+        };
+        let phrases = phrases.into_iter().map(compile).collect();
+        let words = words.into_iter().collect();
+        Self { analyzer: analyzer.clone(), words, phrases, unit_ids, filter }
     }
 
     /// The spans of `text` that match, sorted, with those that overlap or touch merged.
     pub fn spans(&self, text: &[u32], workspace: &mut Workspace) -> Result<Vec<Span>> {
-        self.analyzer.check_length(text.len())?;
         let Workspace { filtered, scratch, words } = workspace;
-        self.analyzer.filter_chars(text, filtered);
-        let occurrences = self.occurrences(filtered);
+        let postings = self.postings(text, filtered)?;
+        let runs: Vec<_> =
+            self.phrases.iter().map(|(parts, phrase)| postings.runs(parts, phrase.slop)).collect();
+        let occurs = |&other: &usize| runs.get(other).is_some_and(|runs| !runs.is_empty());
         let units = filtered.units();
         let mut spans = Vec::new();
-        let runs: Vec<_> =
-            self.phrases.iter().map(|phrase| phrase_runs(phrase, &occurrences)).collect();
-        let occurs = |&other: &usize| runs.get(other).is_some_and(|runs| !runs.is_empty());
-        let marked = self
-            .phrases
-            .iter()
-            .zip(&runs)
-            .filter(|(phrase, _)| !phrase.yields_to.iter().any(occurs));
-        for (_, runs) in marked {
-            spans.extend(runs.iter().map(|run| {
-                let start = units[run.start as usize].span.start;
-                let end = units[run.end as usize - 1].span.end;
-                filtered.original(Span { start, end })
-            }));
+        for ((_, phrase), runs) in self.phrases.iter().zip(&runs) {
+            if !phrase.yields_to.iter().any(occurs) {
+                spans.extend(runs.iter().map(|run| {
+                    let start = units[run.start as usize].span.start;
+                    filtered.original(Span { start, end: units[run.end as usize - 1].span.end })
+                }));
+            }
         }
         if !self.words.is_empty() {
             self.analyzer.words(filtered, scratch, words);
@@ -116,54 +102,93 @@ impl Matcher {
         Ok(merge(spans))
     }
 
-    /// For each pattern, the positions at which it starts, in order.
-    fn occurrences(&self, filtered: &Filtered) -> Vec<Vec<u32>> {
-        let mut joined = String::with_capacity(4 * filtered.text().len() + 1);
-        let mut offsets = Vec::with_capacity(filtered.units().len());
-        for unit in unit_texts(filtered) {
-            offsets.push(joined.len());
-            joined.push(' ');
-            push_term(unit, &mut joined);
+    /// Adds to `counts` how often each phrase's first part occurs, and returns the number of units.
+    pub(super) fn count(
+        &self,
+        text: &[u32],
+        workspace: &mut Workspace,
+        counts: &mut [u32],
+    ) -> Result<usize> {
+        let postings = self.postings(text, &mut workspace.filtered)?;
+        for ((parts, _), count) in self.phrases.iter().zip(counts) {
+            *count += parts.first().map_or(0, |part| postings.occurrences(part).count() as u32);
         }
-        joined.push(' ');
-        let mut occurrences = vec![Vec::new(); self.automaton.patterns_len()];
-        for found in self.automaton.find_overlapping_iter(&joined) {
-            if let Ok(position) = offsets.binary_search(&found.start()) {
-                occurrences[found.pattern()].push(position as u32);
+        Ok(postings.ids.len())
+    }
+
+    fn postings<'a>(&self, text: &[u32], filtered: &'a mut Filtered) -> Result<Postings<'a>> {
+        self.analyzer.check_length(text.len())?;
+        self.analyzer.filter_chars(text, filtered);
+        let mut ids = vec![OTHER; filtered.units().len()];
+        let mut positions = vec![Vec::new(); self.unit_ids.len()];
+        let mut term = String::new();
+        for (position, unit) in unit_texts(filtered).enumerate() {
+            if self.filter[filter_slot(term_character(unit[0]).into())] {
+                term.clear();
+                push_term(unit, &mut term);
+                if let Some(&id) = self.unit_ids.get(&term) {
+                    ids[position] = id;
+                    positions[id as usize].push(position as u32);
+                }
             }
         }
-        occurrences
+        Ok(Postings { filtered, ids, positions })
     }
 }
 
-/// The runs of units that take part in some match of a phrase. Units skipped by slop do not.
-fn phrase_runs(phrase: &CompiledPhrase, occurrences: &[Vec<u32>]) -> Vec<Span> {
-    let (parts, slop) = (&phrase.parts, phrase.slop);
-    let length: u32 = parts.iter().map(|part| part.length).sum();
-    let mut runs = Vec::new();
-    for (index, part) in parts.iter().enumerate() {
-        for &start in &occurrences[part.pattern] {
-            let run = Span { start, end: start + part.length };
-            // The tightest match through this run takes the nearest occurrence of each other part.
-            let first = parts[..index].iter().rev().try_fold(run.start, |limit, before| {
-                let starts = &occurrences[before.pattern];
-                starts[..starts.partition_point(|&at| at + before.length <= limit)].last().copied()
-            });
-            let last = parts[index + 1..].iter().try_fold(run.end, |limit, after| {
-                let starts = &occurrences[after.pattern];
-                Some(starts.get(starts.partition_point(|&at| at < limit))? + after.length)
-            });
-            if first.zip(last).is_some_and(|(first, last)| last - first - length <= slop) {
-                runs.push(run);
-            }
+impl Postings<'_> {
+    /// The runs of units that take part in some match of a phrase. Units skipped by slop do not.
+    fn runs(&self, parts: &[Part], slop: u32) -> Vec<Span> {
+        if let [part] = parts {
+            return self.occurrences(part).collect();
         }
+        let found: Vec<Vec<_>> =
+            parts.iter().map(|part| self.occurrences(part).collect()).collect();
+        let length: usize = found.iter().flat_map(|runs| runs.first()).map(|run| run.len()).sum();
+        let mut kept = Vec::new();
+        for (index, runs) in found.iter().enumerate() {
+            // The tightest match through a run takes the nearest occurrence of each other part.
+            kept.extend(runs.iter().filter(|run| {
+                let start = found[..index].iter().rev().try_fold(run.start, |limit, before| {
+                    Some(before[..before.partition_point(|run| run.end <= limit)].last()?.start)
+                });
+                let end = found[index + 1..].iter().try_fold(run.end, |limit, after| {
+                    Some(after.get(after.partition_point(|run| run.start < limit))?.end)
+                });
+                start.zip(end).is_some_and(|(start, end)| end - start - length as u32 <= slop)
+            }));
+        }
+        // Adjacent parts become one run, so that the blanks between them are marked too.
+        merge(kept)
     }
-    // Adjacent parts become one run, so that the blanks between them are marked too.
-    if parts.len() > 1 { merge(runs) } else { runs }
+
+    /// The runs of units at which `part` stands, in order.
+    fn occurrences(&self, part: &Part) -> impl Iterator<Item = Span> {
+        let (listed, anywhere) = match part.ids.first() {
+            Some(&first) => (&self.positions[first as usize][..], 0),
+            None => (&[][..], self.ids.len() as u32),
+        };
+        listed.iter().copied().chain(0..anywhere).filter_map(|start| {
+            let mut end = start as usize + part.ids.len();
+            if self.ids.get(start as usize..end)? != part.ids {
+                return None;
+            }
+            if let Some(prefix) = &part.prefix {
+                let unit = self.filtered.units().get(end)?;
+                term(&self.filtered.text()[unit.span.range()]).strip_prefix(prefix)?;
+                end += 1;
+            }
+            Some(Span::new(start as usize, end))
+        })
+    }
+}
+
+fn filter_slot(code: u32) -> usize {
+    code as usize % FILTER_SIZE
 }
 
 fn merge(mut spans: Vec<Span>) -> Vec<Span> {
-    spans.retain(|span| span.start < span.end);
+    spans.retain(|span| !span.is_empty());
     spans.sort_by_key(|span| span.start);
     spans.dedup_by(|next, kept| {
         let joins = next.start <= kept.end;

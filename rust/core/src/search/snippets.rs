@@ -118,16 +118,14 @@ impl Cutter<'_> {
 
     /// Whether a sentence, with its closing quotes and brackets, ends just before `at`.
     fn ends_sentence(&self, at: u32) -> bool {
-        const STOPS: &str = "。！？；…!?;\n";
-        const CLOSERS: &str = "”’」』）》)";
         if at == 0 || at as usize == self.text.len() {
             return true;
         }
         let next = self.character(at);
         let before = (at.saturating_sub(3)..at).rev().map(|at| self.character(at));
-        let is_stop = |c| STOPS.contains(c) || (c == '.' && next.is_whitespace());
-        before.into_iter().find(|&c| !CLOSERS.contains(c)).is_some_and(is_stop)
-            && (next == '\n' || !STOPS.contains(next) && !CLOSERS.contains(next))
+        let ends = |c| is_stop(c) || (c == '.' && next.is_whitespace());
+        before.into_iter().find(|&c| !is_closer(c)).is_some_and(ends)
+            && (next == '\n' || !is_stop(next) && !is_closer(next))
             && !self.splits_mark(at)
     }
 
@@ -154,4 +152,12 @@ impl Cutter<'_> {
     fn character(&self, at: u32) -> char {
         to_char(self.text[at as usize])
     }
+}
+
+fn is_stop(character: char) -> bool {
+    matches!(character, '。' | '！' | '？' | '；' | '…' | '!' | '?' | ';' | '\n')
+}
+
+fn is_closer(character: char) -> bool {
+    matches!(character, '”' | '’' | '」' | '』' | '）' | '》' | ')')
 }

@@ -2,6 +2,7 @@
 
 use crate::Result;
 use crate::analysis::{Analyzer, Filtered, Scratch, Tokens, UnitKind};
+use crate::text::to_char;
 
 /// Lucene's whitespace tokenizer splits a term that is longer than this, in UTF-16 units.
 const MAX_TERM_LENGTH: usize = 255;
@@ -108,16 +109,20 @@ pub(super) fn term(text: &[u32]) -> String {
 pub(super) fn push_term(text: &[u32], out: &mut String) {
     let mut length = 0;
     for &code in text {
-        let character = match char::from_u32(code) {
-            Some(han @ '\u{3001}'..) => han,
-            Some(blank) if blank.is_whitespace() || blank.is_control() => '_',
-            Some(other) => other,
-            None => char::REPLACEMENT_CHARACTER,
-        };
+        let character = term_character(code);
         length += character.len_utf16();
         if length > MAX_TERM_LENGTH {
             break;
         }
         out.push(character);
+    }
+}
+
+/// What stands for a code point in a term.
+#[inline]
+pub(super) fn term_character(code: u32) -> char {
+    match to_char(code) {
+        blank @ ..='\u{3000}' if blank.is_whitespace() || blank.is_control() => '_',
+        other => other,
     }
 }
