@@ -17,7 +17,7 @@ from ._terminal import Progress
 
 WordList: TypeAlias = StrPath | Words
 
-_TAGGER_SETTINGS = DEFAULT_SETTINGS | {"order": 2, "beam": 7.0}
+_TAGGER_SETTINGS = DEFAULT_SETTINGS | {"order": 2, "emission_smoothing": 0.01, "beam": 7.0}
 _MOST_THREADS = 256
 
 
@@ -84,6 +84,7 @@ def train_tagger(
     tag_map: Mapping[str, str] | None = None,
     words: WordList | None = None,
     base: Tagger | StrPath | None = None,
+    word_states: int = 64,
     prune: bool = False,
     format: str | None = None,
     encoding: str = "utf-8",
@@ -97,7 +98,8 @@ def train_tagger(
     from their first and last characters, helped by their few sightings. `tag_map` renames or
     merges tags. `words` gives tags to words that the corpus lacks, as a dictionary file, a dict or
     rows. `base` is a tagger whose counts are added. `prune` leaves out the unknown words whose tag
-    would be guessed anyway. `settings` are the HMM's, as in `train`.
+    would be guessed anyway. Up to `word_states` very common words get states of their own; 0 gives
+    the textbook model. `settings` are the HMM's, as in `train`.
 
     >>> train_tagger(["我/r 爱/v 北京/ns"], tag_map={"ns": "n"}).tags
     ['n', 'r', 'v']
@@ -112,6 +114,7 @@ def train_tagger(
         "hmm": checked_settings(base.settings if base else _TAGGER_SETTINGS, settings),
         "threshold": whole("threshold", threshold, 0),
         "tag_map": (base.tag_map if base else {}) | dict(tag_map or {}),
+        "word_states": whole("word_states", word_states, 0),
         "prune": bool(prune),
         "threads": thread_count(threads),
     }

@@ -207,7 +207,7 @@ impl PyTagger {
     /// The tag set.
     #[getter]
     fn tags(&self) -> &[String] {
-        self.tagger.hmm().states()
+        self.tagger.tag_names()
     }
 
     /// Words that the corpus had fewer times than this count as unknown.

@@ -124,6 +124,7 @@ struct TaggerOptions {
     hmm: PySettings,
     threshold: u32,
     tag_map: BTreeMap<String, String>,
+    word_states: usize,
     prune: bool,
     threads: usize,
 }
@@ -136,10 +137,11 @@ fn train_tagger(
     options: TaggerOptions,
     report: &Bound<'_, PyAny>,
 ) -> PyResult<PyTagger> {
-    let TaggerOptions { hmm, threshold, tag_map, prune, threads } = options;
+    let TaggerOptions { hmm, threshold, tag_map, word_states, prune, threads } = options;
     let options = tagger::Options {
         hmm: hmm.parse()?,
         tagger: tag::Options { threshold, tag_map },
+        word_states,
         prune,
         threads,
     };

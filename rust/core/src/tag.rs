@@ -1,6 +1,8 @@
 //! Part-of-speech tagging with a hidden Markov model whose observations are words.
 //!
 //! A word is its symbols, so scripts, widths and numbers are normalised alike in training and use.
+//! The states are the tags, and then a few for the commonest words: what follows 的 or a full stop
+//! is unlike what follows other particles or marks.
 
 mod guess;
 
@@ -13,7 +15,7 @@ use crate::hmm::{self, BOUNDARY, Candidate, Counts, Hmm, Row, Settings, State, T
 use crate::methods::alternatives::{Choice, check_graph_text, trellis_choices};
 use crate::model::{read_json, write_json};
 use crate::storage::{Sections, Writer};
-use crate::symbol::{BLANK, Symbol, USER_WORD};
+use crate::symbol::{self, BLANK, Symbol, USER_WORD};
 use crate::text::Span;
 use crate::{Error, Result};
 use guess::Guesser;
@@ -22,6 +24,26 @@ use guess::Guesser;
 pub const NAME: &str = "tagger";
 /// The tag of white space, which the model does not see.
 pub const BLANK_TAG: State = BOUNDARY;
+
+/// Pruning drops a word if its tag is guessed with this probability.
+const SURE_GUESS: f32 = 0.5;
+/// Stands between the tag and the word in the name of a word's own state.
+const EMITS: char = '→';
+
+/// The name of the state for `word` with `tag`.
+pub fn word_state(tag: &str, word: &[Symbol]) -> String {
+    word.iter().fold(format!("{tag}{EMITS}"), |name, &symbol| name + &symbol::name(symbol))
+}
+
+/// The tag of the state that has this name.
+pub fn tag_of(state: &str) -> &str {
+    state.split_once(EMITS).map_or(state, |(tag, _)| tag)
+}
+
+/// How many states are tags rather than words' own.
+fn tag_count(states: &[String]) -> usize {
+    states.iter().rposition(|name| !name.contains(EMITS)).map_or(states.len(), |last| last + 1)
+}
 
 /// How a tagger treats its corpus.
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -104,6 +126,8 @@ pub struct Tagger {
     options: Options,
     hmm: Hmm,
     guesser: Guesser,
+    /// The tag of each state.
+    tags: Vec<State>,
 }
 
 impl Tagger {
@@ -115,9 +139,14 @@ impl Tagger {
             ));
         }
         let hmm = Hmm::load(&sections, NAME, |from, to| [from, to] != [BOUNDARY; 2])?;
+        let states = hmm.states();
+        let tag = |(state, name): (usize, &String)| {
+            states.iter().position(|tag| tag == tag_of(name)).unwrap_or(state) as State
+        };
         Ok(Self {
+            tags: states.iter().enumerate().map(tag).collect(),
             options: read_json(&sections, "tagger.options")?,
-            guesser: Guesser::load(&sections, hmm.states().len())?,
+            guesser: Guesser::load(&sections, tag_count(states))?,
             sections,
             hmm,
         })
@@ -134,7 +163,7 @@ impl Tagger {
     ) -> Result<Self> {
         let mut writer = Writer::default();
         write_json(&mut writer, "tagger.options", options);
-        Guesser::write(&mut writer, &counts.emissions, options.threshold);
+        Guesser::write(&mut writer, &counts.emissions, tag_count(&counts.states));
         counts.write(&mut writer, NAME, settings)?;
         let whole = Self::new(writer.finish()?)?;
         if !prune {
@@ -143,7 +172,8 @@ impl Tagger {
         let mut scratch = guess::Scratch::default();
         counts.emissions.retain(|word, row| match *row {
             [(tag, count)] if count < options.threshold.into() => {
-                whole.guesser.guess(word, Row::default(), &mut scratch)[usize::from(tag)] < 0.6
+                let shares = whole.guesser.guess(word, Row::default(), &mut scratch);
+                shares.get(usize::from(tag)).is_none_or(|&share| share < SURE_GUESS)
             }
             _ => true,
         });
@@ -185,11 +215,16 @@ impl Tagger {
         &self.options
     }
 
+    /// The name of each tag.
+    pub fn tag_names(&self) -> &[String] {
+        &self.hmm.states()[..tag_count(self.hmm.states())]
+    }
+
     /// The name of a tag. White space is "x", or "X" where the tag set has that.
     pub fn tag_name(&self, tag: State) -> &str {
         let tags = self.hmm.states();
         let blank = || tags.iter().find(|tag| *tag == "X").map_or("x", String::as_str);
-        tags.get(usize::from(tag)).map_or_else(blank, String::as_str)
+        tags.get(usize::from(tag)).map_or_else(blank, |name| tag_of(name))
     }
 
     /// Whether the corpus had this word often enough for it to count as known.
@@ -214,10 +249,10 @@ impl Tagger {
         states.clear();
         self.hmm.decode(trellis.columns(), viterbi, states);
         tags.clear();
+        let mut states = states.iter().map(|&state| self.tags[usize::from(state)]);
         if states.len() == words.len() {
-            return tags.extend(&*states);
+            return tags.extend(states);
         }
-        let mut states = states.iter().copied();
         tags.extend(words.iter().map(|word| match is_blank(&symbols[word.range()]) {
             true => BLANK_TAG,
             false => states.next().unwrap_or(BLANK_TAG),

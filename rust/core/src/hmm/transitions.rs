@@ -12,14 +12,22 @@ pub type Context = u32;
 #[derive(Debug)]
 pub struct Transitions {
     first_order: bool,
-    /// The number of states, plus one for the boundary, which comes last.
+    /// The number of states, plus one for the boundary.
     width: usize,
+    /// By pair of states. A pair that was never seen shares the first-order row of its last state.
+    contexts: Vec<Context>,
     scores: Vec<f32>,
+}
+
+/// The boundary comes first.
+#[inline]
+fn index(state: State) -> usize {
+    state.wrapping_sub(BOUNDARY).into()
 }
 
 impl Transitions {
     /// Adds the smoothing factor to the count of each `possible` pair of states; other pairs stay
-    /// impossible. The second order interpolates the trigrams with that estimate.
+    /// impossible. The second order interpolates the sorted `trigrams` with that estimate.
     pub(super) fn estimate(
         states: usize,
         trigrams: impl Iterator<Item = ([State; 3], u32)>,
@@ -27,35 +35,40 @@ impl Transitions {
         possible: fn(State, State) -> bool,
     ) -> Self {
         let (width, first_order) = (states + 1, settings.order == 1);
-        let state = |index: usize| if index == states { BOUNDARY } else { index as State };
+        let trigrams: Vec<_> = trigrams.filter(|&([_, from, to], _)| possible(from, to)).collect();
+        let all = || (0..states as State).chain([BOUNDARY]);
         let mut pairs = vec![0.0; width * width];
-        let mut triples = vec![0.0; if first_order { 0 } else { width.pow(3) }];
-        for (trigram, count) in trigrams.filter(|([_, from, to], _)| possible(*from, *to)) {
-            let [before, from, to] = trigram.map(|state| states.min(state.into()));
-            pairs[from * width + to] += f64::from(count);
-            if let Some(cell) = triples.get_mut((before * width + from) * width + to) {
-                *cell += f64::from(count);
+        for (from, to) in all().flat_map(|from| all().map(move |to| (from, to))) {
+            if possible(from, to) {
+                pairs[index(from) * width + index(to)] =
+                    settings.transition_smoothing.max(LEAST_SMOOTHING);
             }
         }
-        for (from, row) in pairs.chunks_mut(width).enumerate() {
-            for (to, count) in row.iter_mut().enumerate() {
-                if possible(state(from), state(to)) {
-                    *count += settings.transition_smoothing.max(LEAST_SMOOTHING);
-                }
-            }
+        for &([_, from, to], count) in &trigrams {
+            pairs[index(from) * width + index(to)] += f64::from(count);
+        }
+        for row in pairs.chunks_mut(width) {
             let total: f64 = row.iter().sum();
-            row.iter_mut().for_each(|count| *count /= total.max(f64::MIN_POSITIVE));
+            row.iter_mut().for_each(|count| *count /= total);
         }
-        for (row, shorter) in triples.chunks_mut(width).zip(pairs.chunks(width).cycle()) {
-            let followers = row.iter().filter(|&&count| count > 0.0).count().max(1);
-            let unseen = followers as f64 * UNSEEN_PER_FOLLOWER;
-            let total = row.iter().sum::<f64>() + unseen;
-            for (count, shorter) in row.iter_mut().zip(shorter) {
-                *count = (*count + unseen * shorter) / total;
+
+        let mut scores: Vec<_> = pairs.iter().copied().map(log).collect();
+        let mut contexts: Vec<_> =
+            (0..width * width).map(|pair| (pair % width * width) as Context).collect();
+        for followers in trigrams.chunk_by(|a, b| a.0[..2] == b.0[..2]).filter(|_| !first_order) {
+            let [before, last, _] = followers[0].0.map(index);
+            let unseen = followers.len() as f64 * UNSEEN_PER_FOLLOWER;
+            let total = followers.iter().map(|&(_, count)| f64::from(count)).sum::<f64>() + unseen;
+            let (row, shorter, backoff) = (scores.len(), last * width, log(unseen / total));
+            scores.extend_from_within(shorter..shorter + width);
+            scores[row..].iter_mut().for_each(|score| *score += backoff);
+            for &([.., next], count) in followers {
+                let interpolated = f64::from(count) + unseen * pairs[shorter + index(next)];
+                scores[row + index(next)] = log(interpolated / total);
             }
+            contexts[before * width + last] = row as Context;
         }
-        let probabilities = if first_order { pairs } else { triples };
-        Self { first_order, width, scores: probabilities.into_iter().map(log).collect() }
+        Self { first_order, width, contexts, scores }
     }
 
     /// Whether only the last state matters.
@@ -72,18 +85,12 @@ impl Transitions {
     /// The context after the states `before` and then `last`.
     #[inline]
     pub fn context(&self, before: State, last: State) -> Context {
-        let before = if self.first_order { 0 } else { self.index(before) };
-        ((before * self.width + self.index(last)) * self.width) as Context
+        self.contexts[index(before) * self.width + index(last)]
     }
 
     /// The log probability of `next`, which is [`BOUNDARY`] for the end of the sentence.
     #[inline]
     pub fn score(&self, context: Context, next: State) -> f32 {
-        self.scores[context as usize + self.index(next)]
-    }
-
-    #[inline]
-    fn index(&self, state: State) -> usize {
-        usize::from(state).min(self.width - 1)
+        self.scores[context as usize + index(next)]
     }
 }

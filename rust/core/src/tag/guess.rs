@@ -1,6 +1,7 @@
 //! The unknown-word model: guesses a word's tag from its shape and its first and last symbols.
 //!
-//! It learns from the corpus's rare words, which resemble unknown ones.
+//! Each distinct word of the corpus teaches once, so the rare ones, which resemble unknown words
+//! and are the most, weigh the most.
 
 use crate::Result;
 use crate::hmm::{CountTable, Row, State, Tallies};
@@ -10,7 +11,7 @@ use crate::symbol::Symbol;
 
 const NAME: &str = "tagger.clues";
 /// How many sightings the estimate from vaguer clues is worth beside a clue's own.
-const CLUE_PRIOR: f32 = 3.0;
+const CLUE_PRIOR: f32 = 4.0;
 /// The same beside the sightings of the word itself.
 const WORD_PRIOR: f32 = 0.7;
 /// What a word list's tag is worth, in sightings.
@@ -21,59 +22,41 @@ const LEAST_SHARE: f32 = 0.02;
 /// A kind of clue, then its values.
 type Clue = [Symbol; 3];
 
-/// Each chain leads from a vague clue to a sharp one.
-struct Clues {
-    shape: [Clue; 2],
-    first: [Clue; 2],
-    last: [Clue; 2],
-}
+/// The clue that every word has.
+const ANY: Clue = [0, 0, 0];
 
-impl Clues {
-    fn of(word: &[Symbol]) -> Self {
-        let (first, last, length) = (word[0], word[word.len() - 1], word.len().min(5) as Symbol);
-        let classes = (class(first) * 4 + class(last)) as Symbol;
-        let repeats =
-            |a: usize, b: usize| Symbol::from(word.get(b).is_some_and(|&symbol| symbol == word[a]));
-        let pattern = length << 3 | repeats(0, 1) << 2 | repeats(0, 2) << 1 | repeats(1, 2);
-        Self {
-            shape: [[0, classes, 0], [0, classes, pattern]],
-            first: [[1, first, 0], [1, first, length.min(4)]],
-            last: [[2, last, 0], [2, last, length.min(4)]],
-        }
-    }
+/// A word's classes, its shape, and its first and its last symbol, each with its length.
+fn clues_of(word: &[Symbol]) -> [Clue; 4] {
+    let (first, last, length) = (word[0], word[word.len() - 1], word.len().min(5) as Symbol);
+    let classes = (class(first) * 4 + class(last)) as Symbol;
+    let repeats = |a: usize, b: usize| Symbol::from(word.get(b) == word.get(a) && b < word.len());
+    let pattern = length << 3 | repeats(0, 1) << 2 | repeats(0, 2) << 1 | repeats(1, 2);
+    [[1, classes, 0], [2, classes, pattern], [3, first, length.min(4)], [4, last, length.min(4)]]
 }
-
-/// The clue that every rare word has.
-const ANY: Clue = [3, 0, 0];
 
 /// Memory that guessing reuses.
 #[derive(Default)]
 pub struct Scratch(Vec<f32>);
 
-/// How many rare words with each clue had each tag.
+/// How many words with each clue had each tag.
 #[derive(Debug)]
 pub struct Guesser {
     clues: CountTable,
-    /// The share of each tag among rare words.
+    /// The share of each tag among distinct words.
     prior: Vec<f32>,
 }
 
 impl Guesser {
-    pub fn write(writer: &mut Writer, words: &Tallies, threshold: u32) {
+    /// Learns from the states below `tags`: the others belong to single words.
+    pub fn write(writer: &mut Writer, words: &Tallies, tags: usize) {
         let mut clues = Tallies::default();
         for (word, row) in words.iter() {
             let total: u64 = row.iter().map(|cell| cell.1).sum();
-            let is_rare = total < threshold.max(2).into();
-            // Marks, numbers and Latin words are few once normalised, so all of them teach.
-            if !is_rare && word.iter().all(|&symbol| class(symbol) == 0) {
-                continue;
-            }
-            let Clues { shape, first, last } = Clues::of(word);
-            for &(tag, count) in row.iter().filter(|cell| cell.1 > 0 && cell.1 * 4 >= total) {
-                let any = is_rare.then_some(&ANY);
-                for clue in [shape, first, last].as_flattened().iter().chain(any) {
-                    clues.add(clue, tag, if is_rare { 1 } else { count.min(8) });
-                }
+            let usual = row.iter().filter(|&&(tag, count)| {
+                count > 0 && count * 4 >= total && usize::from(tag) < tags
+            });
+            for &(tag, _) in usual {
+                clues_of(word).iter().chain([&ANY]).for_each(|clue| clues.add(clue, tag, 1));
             }
         }
         clues.write(writer, NAME);
@@ -97,18 +80,16 @@ impl Guesser {
         scratch.0.resize(3 * tags, 0.0);
         let (by_shape, rest) = scratch.0.split_at_mut(tags);
         let (by_first, by_last) = rest.split_at_mut(tags);
-        let Clues { shape, first, last } = Clues::of(word);
-        let places =
-            [shape, first, last].map(|chain| chain.map(|clue| (self.clues.locate(&clue), clue)));
-        let follow = |shares: &mut [f32], from: &[f32], chain: usize| {
-            shares.copy_from_slice(from);
-            for (place, clue) in places[chain] {
-                refine(shares, self.clues.find(place, &clue), CLUE_PRIOR);
-            }
-        };
-        follow(by_shape, &self.prior, 0);
-        follow(by_first, by_shape, 1);
-        follow(by_last, by_shape, 2);
+        let places = clues_of(word).map(|clue| (self.clues.locate(&clue), clue));
+        let [classes, shape, first, last] =
+            places.map(|(place, clue)| self.clues.find(place, &clue));
+        by_shape.copy_from_slice(&self.prior);
+        refine(by_shape, classes, 1.0);
+        refine(by_shape, shape, 1.0);
+        for (shares, row) in [(&mut *by_first, first), (&mut *by_last, last)] {
+            shares.copy_from_slice(by_shape);
+            refine(shares, row, CLUE_PRIOR);
+        }
         // Naive Bayes: given the tag and the shape, the two ends are taken to be independent.
         for ((share, first), last) in by_shape.iter_mut().zip(&*by_first).zip(&*by_last) {
             *share = (first / *share * last).max(f32::MIN_POSITIVE);
@@ -126,7 +107,11 @@ fn refine(shares: &mut [f32], row: Row, prior: f32) {
     let weight = |count: u32| if count == 0 { LISTED } else { count as f32 };
     let scale = 1.0 / (prior + row.iter().map(|(_, count)| weight(count)).sum::<f32>());
     shares.iter_mut().for_each(|share| *share *= prior * scale);
-    row.iter().for_each(|(tag, count)| shares[usize::from(tag)] += weight(count) * scale);
+    for (tag, count) in row.iter() {
+        if let Some(share) = shares.get_mut(usize::from(tag)) {
+            *share += weight(count) * scale;
+        }
+    }
 }
 
 /// The tags worth considering, with their shares.

@@ -1,0 +1,130 @@
+"""Why a text was cut, or words were tagged, as they were."""
+
+import dataclasses
+import itertools
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ._native import training
+from ._segmenter import Segmenter
+from ._tagging import Tagger
+from ._terminal import table
+
+_MATCHING = ("fmm", "bmm", "bimm")
+_BMES = ("B", "M", "E", "S")
+
+
+@dataclasses.dataclass(frozen=True)
+class Choice:
+    """A tag for a character or a word, or a word for some characters.
+
+    `label` is the tag or, in a word graph, "known" or "unknown". `score` is its own, without the
+    links to its neighbours. `loss` is how far the best path through it falls behind the best path.
+    """
+
+    text: str
+    start: int
+    end: int
+    label: str
+    score: float
+    loss: float
+
+
+@dataclasses.dataclass(frozen=True)
+class Step:
+    """One decision: what was `chosen`, and its `rivals` at that place, closest first.
+
+    `margin` is how far the best path through a rival falls behind. It is None without rivals, and
+    for maximum matching, which does not go by scores.
+    """
+
+    chosen: Choice
+    rivals: list[Choice]
+    margin: float | None
+
+
+@dataclasses.dataclass(frozen=True)
+class Explanation:
+    """The decisions behind a result. Printed it is a table, and in Jupyter a picture."""
+
+    method: str
+    words: list[str]
+    steps: list[Step]
+
+    @property
+    def is_trellis(self) -> bool:
+        """Whether the steps choose tags, rather than words."""
+        return self.method in ("perceptron", "hmm", "tagger")
+
+    def to_dict(self) -> dict[str, Any]:
+        """The explanation as plain data."""
+        return dataclasses.asdict(self)
+
+    def to_html(self) -> str:
+        """A self-contained page with the trellis or the word graph, and the chosen path."""
+        from ._explain_html import page
+
+        return page(self)
+
+    def _repr_html_(self) -> str:
+        from ._explain_html import figure
+
+        return figure(self)
+
+    def __str__(self) -> str:
+        with_tags = _BMES if self.method in ("perceptron", "hmm") else ()
+        columns = [*with_tags, "tag"] if with_tags else ["score", "tag" if self.is_trellis else "kind"]
+        rows = []
+        for step in self.steps:
+            scores = {choice.label: choice.score for choice in [*step.rivals, step.chosen]}
+            cells = [number(scores.get(tag)) for tag in with_tags or [step.chosen.label]]
+            rival = next((r.label if self.is_trellis else r.text for r in step.rivals), "")
+            rows.append([step.chosen.text, *cells, step.chosen.label, rival, number(step.margin)])
+        return table(["text", *columns, "next best", "margin"], rows)
+
+
+def number(value: float | None) -> str:
+    """A score for people."""
+    return "-" if value is None else f"{value:.1f}"
+
+
+def explain(text: str | Sequence[str], system: Segmenter | Tagger | None = None) -> Explanation:
+    """Show how a segmenter, by default the bundled one, cuts `text`, or how a tagger tags it.
+
+    A tagger takes a list of words, or a string that the default segmenter cuts.
+
+    >>> [step.chosen.label for step in explain("长江大桥").steps]
+    ['B', 'E', 'B', 'E']
+    """
+    if isinstance(text, Segmenter | Tagger):
+        raise TypeError("give the text first, then the segmenter or tagger")
+    if isinstance(system, Tagger):
+        words = Segmenter().cut(text) if isinstance(text, str) else list(text)
+        offsets = [0, *itertools.accumulate(map(len, words))]
+        choices = [(offsets[a], offsets[b], *rest) for a, b, *rest in system._choices(words)]
+        return Explanation("tagger", words, _steps("".join(words), choices, scored=True))
+    if not isinstance(text, str):
+        raise TypeError(f"text must be a str, not {type(text).__name__}")
+    segmenter = system if isinstance(system, Segmenter) else Segmenter(system)
+    steps = _steps(text, training.choices(segmenter, text), scored=segmenter.method not in _MATCHING)
+    return Explanation(segmenter.method, segmenter.cut(text), steps)
+
+
+def _steps(text: str, choices: Iterable[Sequence[Any]], *, scored: bool) -> list[Step]:
+    """A path that avoids a choice has another one that covers its first character."""
+    steps = []
+    covering: list[Choice] = []
+    for at, starting in itertools.groupby(choices, key=lambda choice: choice[0]):
+        covering = [choice for choice in covering if choice.end > at]
+        chosen = None
+        for start, end, label, score, loss, is_chosen in starting:
+            # An impossible choice is shown only if the user's bans have forced it.
+            if is_chosen or loss < math.inf:
+                covering.append(Choice(text[start:end], start, end, label, score, loss))
+                chosen = covering[-1] if is_chosen else chosen
+        if chosen:
+            rivals = sorted((c for c in covering if c is not chosen), key=lambda c: c.loss)
+            margin = rivals[0].loss - chosen.loss if rivals and scored else None
+            steps.append(Step(chosen, rivals, margin))
+    return steps
