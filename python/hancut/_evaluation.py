@@ -97,7 +97,12 @@ class Comparison(dict[str, Any]):
         tables = []
         for kind in CutScore, TagScore:
             rows = [
-                [name, *(_cell(score, field) for field in kind._COLUMNS), score.words, score.unknown_words]
+                [
+                    name,
+                    *(_cell(score, field) for field in kind._COLUMNS),
+                    score.words,
+                    score.unknown_words,
+                ]
                 for name, score in self.items()
                 if isinstance(score, kind)
             ]
@@ -161,9 +166,13 @@ def _named(systems: Iterable[System] | Mapping[str, System]) -> dict[str, Segmen
 
 def _score(system: Segmenter | Tagger, counts: "training._Score") -> CutScore | TagScore:
     gold, right, given, crossings, mistakes = counts
-    unknown, known = (hits / total if total else None for hits, total in zip(right, gold, strict=True))
+    unknown, known = (
+        hits / total if total else None for hits, total in zip(right, gold, strict=True)
+    )
     words, hits = sum(gold), sum(right)
     if isinstance(system, Tagger):
         return TagScore(hits / words, known, unknown, words, gold[0], mistakes)
     f1, crossed = 2 * hits / (words + given), 1000 * crossings / words
-    return CutScore(hits / given, hits / words, f1, known, unknown, crossed, words, gold[0], mistakes)
+    return CutScore(
+        hits / given, hits / words, f1, known, unknown, crossed, words, gold[0], mistakes
+    )

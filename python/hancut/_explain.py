@@ -74,7 +74,9 @@ class Explanation:
 
     def __str__(self) -> str:
         with_tags = _BMES if self.method in ("perceptron", "hmm") else ()
-        columns = [*with_tags, "tag"] if with_tags else ["score", "tag" if self.is_trellis else "kind"]
+        columns = (
+            [*with_tags, "tag"] if with_tags else ["score", "tag" if self.is_trellis else "kind"]
+        )
         rows = []
         for step in self.steps:
             scores = {choice.label: choice.score for choice in [*step.rivals, step.chosen]}
@@ -107,7 +109,9 @@ def explain(text: str | Sequence[str], system: Segmenter | Tagger | None = None)
     if not isinstance(text, str):
         raise TypeError(f"text must be a str, not {type(text).__name__}")
     segmenter = system if isinstance(system, Segmenter) else Segmenter(system)
-    steps = _steps(text, training.choices(segmenter, text), scored=segmenter.method not in _MATCHING)
+    steps = _steps(
+        text, training.choices(segmenter, text), scored=segmenter.method not in _MATCHING
+    )
     return Explanation(segmenter.method, segmenter.cut(text), steps)
 
 

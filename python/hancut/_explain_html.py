@@ -95,7 +95,10 @@ def _trellis(steps: list[Step]) -> str:
         for rank, choice in enumerate(column):
             row = "BMES".index(choice.label) if is_bmes else rank
             boxes[choice] = left, _HEAD + row * _ROW, right
-    heads = [(step.chosen.text, *span) for step, span in zip(steps, itertools.pairwise(edges), strict=True)]
+    heads = [
+        (step.chosen.text, *span)
+        for step, span in zip(steps, itertools.pairwise(edges), strict=True)
+    ]
     return _svg(steps, boxes, heads, is_trellis=True, is_bmes=is_bmes)
 
 
@@ -129,7 +132,10 @@ def _svg(
 ) -> str:
     roles = {step.rivals[0]: "rival" for step in steps if step.rivals}
     roles |= {step.chosen: "chosen" for step in steps}
-    parts = [f'<text class="head" x="{(left + right) / 2}" y="20">{_text(text)}</text>' for text, left, right in heads]
+    parts = [
+        f'<text class="head" x="{(left + right) / 2}" y="20">{_text(text)}</text>'
+        for text, left, right in heads
+    ]
     links = [
         (roles.get(one) == roles.get(other) == "chosen", boxes[one], boxes[other])
         for one, other in itertools.permutations(boxes, 2)
@@ -145,14 +151,20 @@ def _svg(
     for step in steps:
         if step.margin is not None:
             left, _, right = boxes[step.chosen]
-            parts.append(f'<text class="margin" x="{(left + right) / 2}" y="{bottom}">{step.margin:+.1f}</text>')
+            parts.append(
+                f'<text class="margin" x="{(left + right) / 2}" y="{bottom}">{step.margin:+.1f}</text>'
+            )
     size = heads[-1][2], bottom + 8
-    return f'<svg lang="zh" width="{size[0]}" viewBox="0 0 {size[0]} {size[1]}">{"".join(parts)}</svg>'
+    return (
+        f'<svg lang="zh" width="{size[0]}" viewBox="0 0 {size[0]} {size[1]}">{"".join(parts)}</svg>'
+    )
 
 
 def _node(choice: Choice, label: str, classes: str, box: Box) -> str:
     left, top, right = box
-    tip = f"{choice.text} {choice.label}: score {choice.score:.2f}, {choice.loss:.2f} behind the best"
+    tip = (
+        f"{choice.text} {choice.label}: score {choice.score:.2f}, {choice.loss:.2f} behind the best"
+    )
     return (
         f'<g class="{classes}"><title>{_text(tip)}</title>'
         f'<rect x="{left + _GAP / 2}" y="{top}" width="{right - left - _GAP}" height="{_NODE_HEIGHT}" rx="6"/>'

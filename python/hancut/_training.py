@@ -17,7 +17,7 @@ from ._terminal import Progress
 
 WordList: TypeAlias = StrPath | Words
 
-_TAGGER_SETTINGS = DEFAULT_SETTINGS | {"order": 2, "emission_smoothing": 0.01, "beam": 7.0}
+_TAGGER_SETTINGS = DEFAULT_SETTINGS | {"order": 2, "emission_smoothing": 0.01, "beam": 5.0}
 _MOST_THREADS = 256
 
 
@@ -61,7 +61,8 @@ def train(
         base = Model.load(base)
     inherited = base.settings if base and "hmm" in base.methods else DEFAULT_SETTINGS
     options = {
-        "method": method or (base.method if base else "perceptron" if corpus is not None else "hybrid"),
+        "method": method
+        or (base.method if base else "perceptron" if corpus is not None else "hybrid"),
         "hmm": checked_settings(inherited, settings),
         "min_count": whole("min_count", min_count, 1),
         "min_bigram_count": whole("min_bigram_count", min_bigram_count, 1),
@@ -148,7 +149,9 @@ def whole(name: str, value: int, least: int, most: int = 2**32 - 1) -> int:
 
 def thread_count(threads: int | None) -> int:
     """The threads that were asked for, or one for each core."""
-    return min(_MOST_THREADS, (os.cpu_count() or 1) if threads is None else whole("threads", threads, 1))
+    return min(
+        _MOST_THREADS, (os.cpu_count() or 1) if threads is None else whole("threads", threads, 1)
+    )
 
 
 @contextlib.contextmanager

@@ -18,6 +18,7 @@ COMMANDS = {
     "explain": "show why a text was cut as it was",
     "train": "train a model on a corpus",
     "evaluate": "score models against a gold corpus",
+    "corpus": "convert a corpus, or split it for training and testing",
     "discover": "find new words in raw text",
     "index": "put documents into a search index",
     "search": "search an index and highlight the hits",

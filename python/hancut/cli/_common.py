@@ -31,7 +31,7 @@ def add_segmenter_options(parser: argparse.ArgumentParser) -> None:
     """Add the options that `make_segmenter` reads."""
     group = parser.add_argument_group("segmenter")
     group.add_argument("--model", metavar="FILE", help="a model of your own")
-    group.add_argument("--method", help="perceptron, hmm, fmm, bmm, bimm or hybrid")
+    group.add_argument("--method", help="perceptron, hmm, fmm, bmm, bimm, graph or hybrid")
     group.add_argument("-u", "--user-dict", metavar="FILE", action="append", help="words to force")
     group.add_argument("--hints", metavar="FILE", action="append", help="words to favour")
     group.add_argument(

@@ -63,10 +63,12 @@ def run(options: argparse.Namespace) -> None:
         raise ValueError("tags go with the precise mode only")
     if options.no_hmm:
         options.method = options.method or "bimm"
-    transform(read_blocks(options), _converter(make_segmenter(options), options), options.threads)
+    transform(read_blocks(options), converter(make_segmenter(options), options), options.threads)
 
 
-def _converter(segmenter: Segmenter, options: argparse.Namespace) -> Callable[[str], bytes]:
+def converter(segmenter: Segmenter, options: argparse.Namespace) -> Callable[[str], bytes]:
+    """The function that turns a block of input into its output."""
+
     def tagged(line: str) -> str:
         words = (word + options.pos + tag for word, tag in segmenter.tag(line) if word.strip())
         return str(options.delimiter.join(words))

@@ -47,7 +47,9 @@ def run(options: argparse.Namespace) -> None:
     inputs = filter(None, [*options.files, options.known, options.user_dict, options.model])
     if options.output and os.path.realpath(options.output) in map(os.path.realpath, inputs):
         raise ValueError(f"{options.output} is an input; give the output another name")
-    blocks = (block for name in options.files or "-" for block in file_blocks(name, options.encoding))
+    blocks = (
+        block for name in options.files or "-" for block in file_blocks(name, options.encoding)
+    )
     known = Model.load(options.model) if options.model else options.known
     found = discover(blocks, known=known, ignore=options.user_dict, **given(options, *_LIMITS))
     if options.scores:

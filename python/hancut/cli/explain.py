@@ -42,7 +42,11 @@ def run(options: argparse.Namespace) -> None:
     if options.html:
         write_lines([explanation.to_html()], options.html)
     if options.json:
-        print(json.dumps(explanation.to_dict() | ({"nbest": cuts} if cuts else {}), ensure_ascii=False))
+        print(
+            json.dumps(
+                explanation.to_dict() | ({"nbest": cuts} if cuts else {}), ensure_ascii=False
+            )
+        )
         return
     print(printable(" / ".join(explanation.words)), explanation, sep="\n\n")
     if cuts:
