@@ -11,6 +11,7 @@ mod transitions;
 mod trellis;
 mod viterbi;
 
+use std::f32::consts::{FRAC_1_SQRT_2, LN_2};
 use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
@@ -173,7 +174,7 @@ impl Hmm {
     #[inline]
     pub fn emission(&self, state: State, count: f32) -> f32 {
         let added = self.header.settings.emission_smoothing.max(LEAST_SMOOTHING) as f32;
-        (count + added).ln() - self.log_total(state)
+        quick_log(count + added) - self.log_total(state)
     }
 
     /// The log of how many observations `state` emitted, smoothing included.
@@ -232,4 +233,15 @@ impl Hmm {
 
 fn log(probability: f64) -> f32 {
     probability.ln() as f32
+}
+
+/// The natural log of a positive, normal number, to within 1e-5. It is inlined and has no branch.
+#[inline(always)]
+pub fn quick_log(number: f32) -> f32 {
+    // The number is 2^power times a rest near 1, where the series of artanh converges fast.
+    let power = (number.to_bits().wrapping_sub(FRAC_1_SQRT_2.to_bits()) as i32) >> 23;
+    let rest = f32::from_bits(number.to_bits().wrapping_sub((power << 23) as u32));
+    let ratio = (rest - 1.0) / (rest + 1.0);
+    let square = ratio * ratio;
+    power as f32 * LN_2 + ratio * (2.0 + square * (2.0 / 3.0 + square * 0.4))
 }

@@ -3,14 +3,15 @@
 pub mod alternatives;
 pub mod bigrams;
 pub mod characters;
+mod finder;
 pub mod graph;
+mod links;
 mod matching;
 mod word_graph;
+mod word_path;
 
 use std::str::FromStr;
 
-use crate::lexicon::{Lexicon, Pair};
-use crate::perfect_hash::{mix, prefetch};
 use crate::symbol::Symbol;
 use crate::{Error, Model, Result, perceptron};
 use word_graph::WordGraph;
@@ -69,7 +70,7 @@ pub struct Scratch {
     perceptron: perceptron::Scratch,
     characters: characters::Scratch,
     matches: matching::Matches,
-    word_graph: word_graph::Scratch,
+    word_path: word_path::Scratch,
 }
 
 impl Method {
@@ -135,9 +136,11 @@ impl Method {
             Self::Bimm => {
                 scratch.matches.find(lexicon, symbols, hints).bidirectional(symbols, ends)
             }
-            Self::Graph | Self::Hybrid => {
-                self.word_graph(model, symbols, hints).cut(&mut scratch.word_graph, ends)
-            }
+            Self::Graph | Self::Hybrid => word_path::cut(
+                &self.word_graph(model, symbols, hints),
+                &mut scratch.word_path,
+                ends,
+            ),
         }
     }
 
@@ -153,13 +156,3 @@ impl Method {
 }
 
 const CHECKED: &str = "a segmenter checks that its model serves its method";
-
-/// Starts to fetch what a walk through the lexicon will need a few atoms after `at`.
-#[inline(always)]
-fn look_ahead(lexicon: &Lexicon, symbols: &[Symbol], at: usize) {
-    const DISTANCE: usize = 6;
-    if let Some(&[first, second]) = symbols.get(at + DISTANCE..at + DISTANCE + 2) {
-        let slot = lexicon.pair_hash.slot(mix(Pair::key(first, second).into()));
-        prefetch(lexicon.pairs.as_ptr().wrapping_add(slot));
-    }
-}

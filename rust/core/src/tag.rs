@@ -302,7 +302,7 @@ impl Tagger {
                 let shares = guess::likeliest(self.guesser.guess(word, row, guessing));
                 trellis.push(shares.map(|(state, share)| Candidate {
                     state,
-                    score: share.ln() - self.hmm.log_total(state),
+                    score: hmm::quick_log(share) - self.hmm.log_total(state),
                 }));
             }
         }

@@ -105,7 +105,7 @@ pub fn choices(segmenter: &Segmenter, text: &[u32]) -> Result<Vec<Choice<'static
     let chosen: Vec<_> = words(ends).collect();
     let choice = |(Node { start, end, label, score }, loss)| Choice {
         span: span(start, end),
-        label: if label == super::bigrams::UNKNOWN { "unknown" } else { "known" },
+        label: if label == super::links::UNKNOWN_RANK { "unknown" } else { "known" },
         chosen: chosen.binary_search(&(start as usize, end as usize)).is_ok(),
         score,
         loss,

@@ -1,11 +1,10 @@
-//! The word bigram model, with absolute discounting, interpolated with the lexicon's unigrams.
+//! The counts of word bigrams, as a model file holds them.
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
 
-use hashbrown::HashMap;
-
 use super::graph::EDGE;
+use super::links::Links;
 use crate::Result;
 use crate::hmm::saturate;
 use crate::lexicon::{Lexicon, Node};
@@ -13,11 +12,6 @@ use crate::storage::{Array, Sections, Writer, damaged};
 
 /// Any word that the lexicon lacks.
 pub const UNKNOWN: Node = EDGE - 1;
-/// A word that has no bigrams.
-pub const UNLINKED: Node = EDGE - 2;
-
-/// Taken from each bigram's count, and shared among all words as their unigrams are.
-const DISCOUNT: f64 = 0.9;
 
 /// How often each word followed each other. [`EDGE`] is a sentence's start or end.
 #[derive(Debug)]
@@ -97,85 +91,7 @@ impl Bigrams {
 
     /// The scores that these counts give, with the lexicon that they were counted for.
     #[inline]
-    pub fn links(&self, lexicon: &Lexicon) -> &Links {
+    pub(super) fn links(&self, lexicon: &Lexicon) -> &Links {
         self.links.get_or_init(|| Links::estimate(self, lexicon))
-    }
-}
-
-/// What follows from a word.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Context {
-    /// The link to a word that was never seen after it.
-    pub unseen: f32,
-    /// A filter of the words that were, which saves most look-ups.
-    followers: u32,
-}
-
-/// The log of how much likelier a word is after another than on its own.
-#[derive(Debug, Default)]
-pub struct Links {
-    /// By [`slot`].
-    contexts: Vec<Context>,
-    seen: HashMap<u64, f32>,
-}
-
-/// Puts the three nodes that are not the lexicon's first.
-#[inline]
-fn slot(word: Node) -> usize {
-    word.wrapping_sub(UNLINKED) as usize
-}
-
-#[inline]
-fn key(word: Node, next: Node) -> u64 {
-    u64::from(word) << 32 | u64::from(next)
-}
-
-fn count_of(lexicon: &Lexicon, word: Node) -> u32 {
-    match (word as usize).checked_sub(lexicon.pairs.len()) {
-        None => lexicon.pairs[word as usize].count,
-        Some(slot) => lexicon.branches.get(slot).map_or(0, |branch| branch.count),
-    }
-}
-
-impl Links {
-    fn estimate(bigrams: &Bigrams, lexicon: &Lexicon) -> Self {
-        let mut contexts: Vec<Context> =
-            vec![Context::default(); slot(lexicon.node_count() as Node)];
-        let mut seen = HashMap::with_capacity(bigrams.counts.len());
-        let unigram = |word: Node| {
-            let count = match word {
-                UNKNOWN => bigrams.outside[0],
-                EDGE => bigrams.outside[1],
-                _ => count_of(lexicon, word).into(),
-            };
-            count.max(1) as f64 / lexicon.total().max(1) as f64
-        };
-        for (word, total, followers) in bigrams.iter() {
-            let Some(context) = contexts.get_mut(slot(word)) else { continue };
-            let own = |count: u32| (f64::from(count) - DISCOUNT).max(0.0) / f64::from(total.max(1));
-            let shared =
-                (1.0 - followers.clone().map(|(_, count)| own(count)).sum::<f64>()).max(1e-9);
-            context.unseen = shared.ln() as f32;
-            for (next, count) in followers {
-                context.followers |= 1 << (next % 32);
-                seen.insert(key(word, next), (shared + own(count) / unigram(next)).ln() as f32);
-            }
-        }
-        Self { contexts, seen }
-    }
-
-    /// What follows from `word`.
-    #[inline]
-    pub fn context(&self, word: Node) -> Context {
-        self.contexts.get(slot(word)).copied().unwrap_or_default()
-    }
-
-    /// The link from `word`, whose context is given, to `next`.
-    #[inline]
-    pub fn score(&self, word: Node, context: Context, next: Node) -> f32 {
-        if context.followers >> (next % 32) & 1 == 0 {
-            return context.unseen;
-        }
-        self.seen.get(&key(word, next)).copied().unwrap_or(context.unseen)
     }
 }

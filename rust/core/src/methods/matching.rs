@@ -1,6 +1,7 @@
 //! Maximum matching: always the longest word of the lexicon, from the left, the right or both.
 
 use super::Hint;
+use super::finder::{Finder, windows};
 use crate::lexicon::Lexicon;
 use crate::symbol::{Symbol, stands_alone};
 
@@ -10,6 +11,7 @@ pub struct Matches {
     starting: Vec<u32>,
     ending: Vec<u32>,
     rival: Vec<u32>,
+    finder: Finder,
 }
 
 impl Matches {
@@ -24,9 +26,12 @@ impl Matches {
                 *longest = (length as u32).max(*longest);
             }
         };
-        for start in 0..symbols.len() {
-            super::look_ahead(lexicon, symbols, start);
-            lexicon.for_each_prefix(&symbols[start..], |word| note(start, word.length));
+        for window in windows(symbols.len()) {
+            self.finder.find(lexicon, symbols, window.clone());
+            window
+                .zip(&self.finder.pairs)
+                .for_each(|(start, &(_, count))| note(start, 1 + usize::from(count > 0)));
+            self.finder.longer.iter().for_each(|&(start, word)| note(start, word.length));
         }
         hints.iter().for_each(|hint| note(hint.start as usize, (hint.end - hint.start) as usize));
         self

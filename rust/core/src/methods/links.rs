@@ -1,0 +1,161 @@
+//! The word bigram model: absolute discounting, interpolated with the lexicon's unigrams.
+//!
+//! A link is the log of how much likelier a word is after another than on its own.
+
+use std::hint::select_unpredictable;
+
+use hashbrown::HashMap;
+
+use super::bigrams::{Bigrams, UNKNOWN};
+use super::graph::EDGE;
+use crate::lexicon::{Lexicon, Node};
+use crate::perfect_hash::{PerfectHash, mix, prefetch};
+use crate::storage::Writer;
+
+/// Taken from each bigram's count, and shared among all words as their unigrams are.
+const DISCOUNT: f64 = 0.9;
+
+/// A word's place among the words that are in some bigram.
+pub type Rank = u32;
+/// Every word that is in none.
+pub const UNLINKED_RANK: Rank = 0;
+/// Every word that the lexicon lacks.
+pub const UNKNOWN_RANK: Rank = 1;
+/// The start and the end of a sentence.
+pub const EDGE_RANK: Rank = 2;
+
+/// What is known of a word's links without looking up a pair.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Linked {
+    pub rank: Rank,
+    /// The link to a word that was never seen after it.
+    pub unseen: f32,
+    pub to_unknown: f32,
+    pub from_unknown: f32,
+    /// Filters of the words that were seen after and before it, which save most cache misses.
+    followers: u64,
+    leaders: u64,
+}
+
+/// The links between all words.
+#[derive(Debug)]
+pub struct Links {
+    /// By node.
+    ranks: Vec<Rank>,
+    /// By rank.
+    words: Vec<Linked>,
+    hash: PerfectHash,
+    pairs: Vec<([Rank; 2], f32)>,
+}
+
+#[inline(always)]
+fn hash([word, next]: [Rank; 2]) -> u64 {
+    mix(u64::from(word) << 32 | u64::from(next))
+}
+
+fn count_of(lexicon: &Lexicon, word: Node) -> u32 {
+    match (word as usize).checked_sub(lexicon.pairs.len()) {
+        None => lexicon.pairs[word as usize].count,
+        Some(slot) => lexicon.branches.get(slot).map_or(0, |branch| branch.count),
+    }
+}
+
+impl Links {
+    /// Links that are all 0, as between independent words.
+    pub fn none() -> Self {
+        Self::new(Vec::new(), vec![Linked::default(); 3], HashMap::new())
+    }
+
+    pub fn estimate(bigrams: &Bigrams, lexicon: &Lexicon) -> Self {
+        let (mut ranks, mut words) =
+            (vec![UNLINKED_RANK; lexicon.node_count()], vec![Linked::default(); 3]);
+        let mut rank = |word: Node, words: &mut Vec<Linked>| match ranks.get_mut(word as usize) {
+            Some(rank) if *rank == UNLINKED_RANK => {
+                *rank = words.len() as Rank;
+                words.push(Linked::default());
+                *rank
+            }
+            Some(rank) => *rank,
+            None if word == EDGE => EDGE_RANK,
+            None => UNKNOWN_RANK,
+        };
+        let unigram = |word: Node| {
+            let count = match word {
+                UNKNOWN => bigrams.outside()[0],
+                EDGE => bigrams.outside()[1],
+                _ => count_of(lexicon, word).into(),
+            };
+            count.max(1) as f64 / lexicon.total().max(1) as f64
+        };
+        let mut seen = HashMap::new();
+        for (word, total, followers) in bigrams.iter() {
+            let own = |count: u32| (f64::from(count) - DISCOUNT).max(0.0) / f64::from(total.max(1));
+            let shared =
+                (1.0 - followers.clone().map(|(_, count)| own(count)).sum::<f64>()).max(1e-9);
+            let word = rank(word, &mut words);
+            words[word as usize].unseen = shared.ln() as f32;
+            for (next, count) in followers {
+                seen.insert(
+                    [word, rank(next, &mut words)],
+                    (shared + own(count) / unigram(next)).ln() as f32,
+                );
+            }
+        }
+        Self::new(ranks, words, seen)
+    }
+
+    fn new(ranks: Vec<Rank>, mut words: Vec<Linked>, seen: HashMap<[Rank; 2], f32>) -> Self {
+        let (mut writer, hashes) =
+            (Writer::default(), Vec::from_iter(seen.keys().copied().map(hash)));
+        let (slots, slot_count) =
+            PerfectHash::build(&mut writer, "", &hashes).expect("distinct pairs hash apart");
+        let hash = writer.finish().and_then(|table| PerfectHash::load(&table, "", slot_count));
+        let mut pairs = vec![([EDGE; 2], 0.0); slot_count];
+        for (([word, next], link), slot) in seen.into_iter().zip(slots) {
+            pairs[slot as usize] = ([word, next], link);
+            words[word as usize].followers |= 1 << (next % 64);
+            words[next as usize].leaders |= 1 << (word % 64);
+        }
+        words.iter_mut().zip(0..).for_each(|(word, rank)| word.rank = rank);
+        let mut links = Self { ranks, words, pairs, hash: hash.expect("the table was just built") };
+        let unknown = *links.ranked(UNKNOWN_RANK);
+        for rank in 0..links.words.len() {
+            let word = links.words[rank];
+            let (to_unknown, from_unknown) =
+                (links.score(&word, &unknown), links.score(&unknown, &word));
+            links.words[rank] = Linked { to_unknown, from_unknown, ..word };
+        }
+        links
+    }
+
+    /// Starts to fetch what [`rank`](Self::rank) reads.
+    #[inline(always)]
+    pub fn fetch(&self, word: Node) {
+        prefetch(self.ranks.as_ptr().wrapping_add(word as usize));
+    }
+
+    /// The rank of a word of the lexicon.
+    #[inline(always)]
+    pub fn rank(&self, word: Node) -> Rank {
+        self.ranks.get(word as usize).copied().unwrap_or(UNLINKED_RANK)
+    }
+
+    #[inline(always)]
+    pub fn ranked(&self, rank: Rank) -> &Linked {
+        &self.words[rank as usize]
+    }
+
+    /// Whether `next` may have been seen after `word`. If not, their link is [`Linked::unseen`].
+    #[inline(always)]
+    pub fn may_link(word: &Linked, next: &Linked) -> bool {
+        word.followers >> (next.rank % 64) & next.leaders >> (word.rank % 64) & 1 != 0
+    }
+
+    /// The link from `word` to `next`.
+    #[inline(always)]
+    pub fn score(&self, word: &Linked, next: &Linked) -> f32 {
+        let pair = [word.rank, next.rank];
+        let (stored, link) = self.pairs[self.hash.slot(hash(pair))];
+        select_unpredictable(stored == pair, link, word.unseen)
+    }
+}
