@@ -6,7 +6,7 @@ import unicodedata
 
 import pytest
 
-from hancut import Analyzer, Segmenter
+from hancut import Analyzer, LimitError, Segmenter
 
 
 def chain(char_filter=(), tokenizer="precise", filter=(), words=()):
@@ -59,13 +59,25 @@ def test_folded_terms_point_at_their_whole_original(original, folded):
     assert sources(analyzer, f"㍿ {original} ß")[4:] == [(folded, original), ("ss", "ß")]
 
 
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Core™i7", [("core", "Core"), ("tm", "™"), ("i", "i"), ("7", "7")]),
+        ("①2024", [("1", "①"), ("2024", "2024")]),
+        ("10²³", [("10", "10"), ("23", "²³")]),
+    ],
+)
+def test_signs_do_not_merge_with_their_neighbours(text, expected):
+    assert sources(Analyzer(tokenizer="units"), text) == expected
+
+
 def test_each_part_of_an_expansion_points_at_the_one_character():
     assert sources(chain(["icu_normalizer"], "units"), "㍿") == [(c, "㍿") for c in "株式会社"]
 
 
 @pytest.mark.parametrize("form", ["nfc", "nfkc", "nfkc_cf"])
 def test_normalization_agrees_with_unicodedata_on_every_letter(form):
-    letters = (chr(c) for c in range(sys.maxunicode) if unicodedata.category(chr(c))[0] in "LN")
+    letters = (c for c in map(chr, range(sys.maxunicode)) if c.isalpha() or c.isdecimal())
     fillers = "\u115f\u1160\u3164\uffa0"
     text = "".join(c + "\u0301" * (ord(c) % 3 == 0) for c in letters if c not in fillers)
     if form == "nfkc_cf":
@@ -193,6 +205,7 @@ def test_stemmers_change_only_english_words(stemmer, stem):
 
 def test_stop_words_are_folded_like_the_text():
     assert Analyzer(stop_words=["價格", "ＧＰＵ"])("价格 gpu the") == ["the"]
+    assert Analyzer(stop_words="_english_")("the 的") == ["的"]
     assert Analyzer(stop_words=False)("the 的") == ["the", "的"]
 
 
@@ -321,3 +334,18 @@ def test_fingerprint_follows_whatever_changes_the_tokens():
 def test_only_strings_are_analyzed(value):
     with pytest.raises(TypeError):
         Analyzer().analyze(value)
+
+
+def test_missing_values_have_no_terms_when_called():
+    assert Analyzer()(None) == Analyzer()(float("nan")) == []
+
+
+@pytest.mark.parametrize("arguments", [{"segmenter": "text"}, {"synonyms": {"a": "b"}}])
+def test_arguments_of_the_wrong_type_are_named(arguments):
+    with pytest.raises(TypeError, match=next(iter(arguments))):
+        Analyzer(**arguments)
+
+
+def test_a_text_that_mappings_could_make_too_long_is_refused():
+    with pytest.raises(LimitError, match="mappings"):
+        Analyzer(mapping={"a": "b" * 255}).analyze("a" * 500_000)

@@ -106,6 +106,8 @@ class Analyzer(analysis.Analyzer):
         """
         text, own_folder = _settings_json(settings)
         segmenter = Segmenter() if segmenter is None else segmenter
+        if not isinstance(segmenter, Segmenter):
+            raise TypeError(f"segmenter must be a Segmenter, not {type(segmenter).__name__}")
         tagger = segmenter.model.tagger or bundled().tagger
         analyzer = super().__new__(cls, text, name, Path(folder or own_folder), segmenter, tagger)
         analyzer._segmenter = segmenter
@@ -170,6 +172,10 @@ def _settings_json(settings: Mapping[str, Any] | StrPath) -> tuple[str, Path]:
 
 
 def _list_filter(kind: str, parameter: str, source: StrPath | Iterable[str]) -> Component:
+    if isinstance(source, Mapping):
+        raise TypeError(f"{parameter} must be a list of strings or a path, not a mapping")
+    if isinstance(source, str) and source in ("_chinese_", "_english_", "_none_"):
+        return {"type": kind, parameter: source}
     if isinstance(source, str | os.PathLike):
         return {"type": kind, f"{parameter}_path": source}
     # A set has no order, and the fingerprint must not vary.

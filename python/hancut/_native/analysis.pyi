@@ -2,6 +2,8 @@ import os
 from collections.abc import Iterable
 from typing import Self, final
 
+from typing_extensions import disjoint_base
+
 from . import Segmenter
 from .tagging import Tagger
 
@@ -25,6 +27,7 @@ class AnalyzedToken:
     @property
     def type(self) -> str: ...
 
+@disjoint_base
 class Analyzer:
     def __new__(
         cls,

@@ -9,6 +9,7 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 use unicode_properties::UnicodeEmoji;
 
 use super::offsets::Rewriter;
+use crate::kind::Kind;
 
 /// The most that any form lengthens a character (U+FDFA).
 pub(super) const MAX_GROWTH: usize = 18;
@@ -48,7 +49,11 @@ impl Form {
             let start = at - usize::from(distance > 0 && joins(&input[at]));
             done = at + 1 + input[at + 1..].iter().take_while(|c| joins(c)).count();
             text.convert_until(start, |c| look_up(c).into());
-            text.replace(start..done, self.normalize(&input[start..done]));
+            let mut normal = self.normalize(&input[start..done]);
+            if self == Self::NfkcCf && is_sign(input[start]) {
+                keep_apart(input[..start].last(), &mut normal, input.get(done));
+            }
+            text.replace(start..done, normal);
         }
         text.convert_until(input.len(), |c| look_up(c).into());
     }
@@ -56,6 +61,7 @@ impl Form {
     #[cold]
     fn learn(self, c: u32) -> u16 {
         let entry = match self.normalize(&[c])[..] {
+            [normal] if is_sign(c) && Kind::of(normal).is_alphanumeric() => NEEDS_CONTEXT,
             [normal @ 1..0xFFFF] if !joins_previous(c) => normal as u16,
             _ => NEEDS_CONTEXT,
         };
@@ -78,6 +84,25 @@ impl Form {
             }
         }
         normal
+    }
+}
+
+fn is_sign(c: u32) -> bool {
+    !Kind::of(c).is_word()
+}
+
+/// Puts a space where a sign that has become letters or digits would run into its neighbour.
+/// Otherwise Core™ would not be found by core, and ①2024 would be 12024.
+fn keep_apart(before: Option<&u32>, sign: &mut Vec<u32>, after: Option<&u32>) {
+    let merge = |edge: Option<&u32>, neighbour: Option<&u32>| {
+        let [edge, neighbour] = [edge, neighbour].map(|c| c.map(|&c| Kind::of(c)));
+        edge.is_some_and(Kind::is_alphanumeric) && edge == neighbour
+    };
+    if merge(sign.last(), after) {
+        sign.push(' '.into());
+    }
+    if merge(sign.first(), before) {
+        sign.insert(0, ' '.into());
     }
 }
 

@@ -195,7 +195,8 @@ fn components<T: DeserializeOwned>(
 /// Reads a component given by its definition, by the name of one, or by its type alone.
 fn component<T: DeserializeOwned>(value: &Value, defined: &Definitions, role: &str) -> Result<T> {
     let Value::String(name) = value else {
-        return read(value, role);
+        let kind = value.get("type").and_then(Value::as_str);
+        return read(value, &kind.map_or(role.into(), |kind| format!("{role} `{kind}`")));
     };
     match defined.get(name) {
         Some(definition) => read(definition, &format!("{role} `{name}`")),
