@@ -1,0 +1,1 @@
+"""Build the bundled model from open data."""

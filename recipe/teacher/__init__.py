@@ -1,0 +1,1 @@
+"""The BERT teacher that labels raw text. Only this package needs torch."""
