@@ -18,9 +18,11 @@ import time
 import unicodedata
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor
+from functools import cache
 from pathlib import Path
 from statistics import median, quantiles
 
+import opencc
 import rjieba
 import tantivy
 from hancut.search import TantivyField, TantivyIndex
@@ -48,16 +50,24 @@ def build_words(corpus: Path, folder: Path) -> None:
     TermIndex(folder, rjieba_words, positions=False, stored=True).add(lines(corpus))
 
 
+@cache
+def simplified_characters() -> dict[int, str]:
+    """A table for `str.translate`, which is many times faster than calling OpenCC."""
+    convert = opencc.OpenCC("t2s").convert
+    return {code: convert(chr(code)) for code in range(0x3400, 0xA000)}
+
+
 def build_same_fields(corpus: Path, folder: Path) -> None:
-    """Words, units, stored text and an id, from rjieba and Python. It does not fold scripts."""
+    """Words, units, stored text and an id, from rjieba and Python."""
     builder = tantivy.SchemaBuilder()
     builder.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
     TantivyField("text").add_to(builder)
+    simplified = simplified_characters()
     units = re.compile(r"[a-z]+|\d+|\S").findall
     folder.mkdir()
     with tantivy.Index(builder.build(), str(folder)).writer() as writer:
         for number, text in enumerate(lines(corpus)):
-            folded = unicodedata.normalize("NFKC", text).lower()
+            folded = unicodedata.normalize("NFKC", text).lower().translate(simplified)
             document = tantivy.Document()
             document.add_text("id", str(number))
             document.add_text(
@@ -72,7 +82,10 @@ def timed_build(
     build: Callable[[Path, Path], None], corpus: Path, folder: Path
 ) -> tuple[float, ...]:
     """Seconds, CPU seconds and peak resident megabytes, which include mapped index files."""
-    rjieba.cut("热身") if build is not build_ours else TantivyField("text")
+    warm_up = folder.with_suffix(".txt")
+    warm_up.write_text("长江大桥\n", encoding="utf-8")
+    with tempfile.TemporaryDirectory() as scratch:
+        build(warm_up, Path(scratch, "index"))
     start, cpu = time.perf_counter(), time.process_time()
     build(corpus, folder)
     peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000

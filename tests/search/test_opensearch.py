@@ -49,7 +49,9 @@ def test_every_rejected_document_is_reported_and_the_rest_are_added(client, inde
 
 def test_writes_wait_out_a_429(client, index):
     def block(on):  # The block of a full disk, which the server answers with 429
-        client.indices.put_settings(index=index.name, body={"blocks.read_only_allow_delete": on})
+        client.indices.put_settings(
+            index=index.name, body={"index.blocks.read_only_allow_delete": on}
+        )
 
     block(True)
     index.patience = 0.3

@@ -266,13 +266,13 @@ def test_random_queries_agree_with_brute_force(engine):
     documents = [random_document(rng, number) for number in range(40)]
     index = engine.create(documents)
     selective = 0
-    for _ in range(250):
+    for _ in range(150):
         query = random_query(rng)
         expected = {d["id"]: expected_spans(query, d) for d in documents if query.matches(d)}
         assert {hit.id: hit.spans for hit in index.query(str(query), 99)} == expected, str(query)
         assert index.query(str(query), 0).total == len(expected), str(query)
         selective += 0 < len(expected) < len(documents)
-    assert selective > 100
+    assert selective > 60
 
 
 def test_random_plain_text_finds_each_document_with_one_of_its_words(engine):

@@ -101,7 +101,7 @@ class Text:
     words: list[Word | AnyWord | Phrase]
     """Its words, and their synonyms as phrases."""
     phrases: list[Phrase]
-    """Its words again, as phrases, for documents that were cut differently."""
+    """Each `Word` again, as a phrase, for documents that were cut differently."""
     units: list[Phrase]
     extras: list[Phrase]
     """Pairs of adjacent words, and the units of stop words."""

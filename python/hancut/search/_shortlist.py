@@ -8,21 +8,27 @@ and comes first. The shortlist is the same for every page, so pages never overla
 from __future__ import annotations
 
 import math
+import operator
+from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
 from typing import TYPE_CHECKING, Any
 
 from .._native import search as native
 from ._documents import text_values
-from ._fields import units_field
-from ._plan import Bool, Node, Text, Units
+from ._fields import units_field, words_field
+from ._plan import Bool, Node, Phrase, Text, Units, Word
 
 if TYPE_CHECKING:
+    from tantivy import DocAddress
+
     from ._tantivy_engine import Snapshot
 
 LARGE = 10_000
 """Up to this many documents, every match is scored in full."""
 SHORTLIST = 30
+RARE_WORD = 10
+"""A word in fewer documents is probably cut differently in others, so its phrase counts too."""
+RARE_WORD_BOOST = 10
 
 
 def rank(
@@ -34,43 +40,51 @@ def rank(
     if others or outer.boost != 1 or not isinstance(text, Text) or len(snapshot) <= LARGE:
         return [(score, snapshot.document(at)) for score, at in snapshot.top(plan, stop)[start:]]
 
-    def by(leaves: tuple[Node, ...]) -> Bool:
-        return replace(outer, must=(Bool(should=leaves),), should=())
+    def top(leaves: Sequence[Node], limit: int) -> list[tuple[float, DocAddress]]:
+        return snapshot.top(replace(outer, must=(Bool(should=tuple(leaves)),), should=()), limit)
 
-    best = [] if text.loose else snapshot.top(by(tuple(text.words)), SHORTLIST)
+    best = [] if text.loose else top(text.words + _rare_phrases(snapshot, text), SHORTLIST)
     if len(best) < SHORTLIST:
-        best = snapshot.top(by(text.matching()), SHORTLIST)
+        best = top(text.matching(), SHORTLIST)
     documents = [snapshot.document(at) for _, at in best]
     scores = [score for score, _ in best]
-    for added in _rescore(snapshot, text, documents) if best else ():
-        scores = [score + more for score, more in zip(scores, added, strict=True)]
+    for field, phrases in _weights(snapshot, text).items():
+        texts = [text_values(document.get(field)) for document in documents]
+        added = native.rescore(snapshot.settings.analyzer, phrases, texts)
+        scores = list(map(operator.add, scores, added))
     hits = sorted(zip(scores, documents, strict=True), key=lambda hit: -hit[0])
     if stop <= SHORTLIST or len(best) < SHORTLIST:
         return hits[start:stop]
 
     listed = {(at.segment_ord, at.doc) for _, at in best}
-    later = snapshot.top(by(text.matching()), stop + SHORTLIST)
+    later = top(text.matching(), stop + SHORTLIST)
     later = [(score, at) for score, at in later if (at.segment_ord, at.doc) not in listed]
     page = later[max(start - SHORTLIST, 0) : stop - SHORTLIST]
     return hits[start:] + [(min(score, hits[-1][0]), snapshot.document(at)) for score, at in page]
 
 
-def _rescore(snapshot: Snapshot, text: Text, documents: list[dict[str, Any]]) -> list[list[float]]:
-    """For each field, what the leaves that only score add to each document."""
+def _rare_phrases(snapshot: Snapshot, text: Text) -> list[Phrase]:
+    words = [leaf for leaf in text.words if isinstance(leaf, Word)]
+    return [
+        replace(phrase, boost=phrase.boost * RARE_WORD_BOOST)
+        for word, phrase in zip(words, text.phrases, strict=True)
+        if snapshot.searcher.doc_freq(words_field(word.field), word.term) < RARE_WORD
+    ]
+
+
+def _weights(snapshot: Snapshot, text: Text) -> dict[str, list[tuple[Units, float]]]:
+    """By field, each leaf that only scores, with its boost times its inverse document frequency."""
     size = len(snapshot)
-
-    @cache
-    def rarity(field: str, unit: str) -> float:
-        holders = min(snapshot.searcher.doc_freq(units_field(field), unit), size)
-        return math.log(1 + (size - holders + 0.5) / (holders + 0.5))
-
+    rarities: dict[tuple[str, str], float] = {}
     weights: dict[str, list[tuple[Units, float]]] = {}
     for leaf in text.scoring():
-        (units,) = leaf.parts
-        weight = leaf.boost * sum([rarity(leaf.field, unit) for unit in units])
-        weights.setdefault(leaf.field, []).append((units, weight))
-    analyzer = snapshot.settings.analyzer
-    return [
-        native.rescore(analyzer, phrases, [text_values(d.get(field)) for d in documents])
-        for field, phrases in weights.items()
-    ]
+        field, (units,) = leaf.field, leaf.parts
+        rarity = 0.0
+        for unit in units:
+            if (field, unit) not in rarities:
+                # This counts deleted documents too, until their segment is merged.
+                holders = min(snapshot.searcher.doc_freq(units_field(field), unit), size)
+                rarities[field, unit] = math.log((size + 1) / (holders + 0.5))
+            rarity += rarities[field, unit]
+        weights.setdefault(field, []).append((units, leaf.boost * rarity))
+    return weights
