@@ -187,7 +187,13 @@ impl<'py> WordStrings<'py> {
             prefetch(&cache[slot_of(*slot)]);
         }
         for &key in keys.iter().take(words.len()) {
-            prefetch(cache[slot_of(key)].1.as_ref().map_or(std::ptr::null_mut(), Py::as_ptr).cast_const());
+            prefetch(
+                cache[slot_of(key)]
+                    .1
+                    .as_ref()
+                    .map_or(std::ptr::null_mut(), Py::as_ptr)
+                    .cast_const(),
+            );
         }
     }
 }

@@ -7,6 +7,7 @@ mod finder;
 pub mod graph;
 mod links;
 mod matching;
+mod singles;
 mod word_graph;
 mod word_path;
 
@@ -15,6 +16,8 @@ use std::str::FromStr;
 use crate::symbol::Symbol;
 use crate::{Error, Model, Result, perceptron};
 use word_graph::WordGraph;
+
+pub use word_graph::WordTables;
 
 /// A way to group atoms into words.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -94,7 +97,7 @@ impl Method {
         let serves = |method: &Self| match method {
             Self::Perceptron => model.perceptron().is_some(),
             Self::Hmm => model.characters().is_ok(),
-            Self::Hybrid => model.hybrid().is_some(),
+            Self::Graph | Self::Hybrid => model.word_tables().is_some(),
             _ => model.lexicon().total() > 0,
         };
         if serves(&self) {
@@ -150,8 +153,13 @@ impl Method {
         symbols: &'a [Symbol],
         hints: &'a [Hint],
     ) -> WordGraph<'a> {
-        let graph = WordGraph::new(model.lexicon(), symbols, hints);
-        if self == Self::Hybrid { graph.with(model.hybrid().expect(CHECKED)) } else { graph }
+        WordGraph::new(
+            model.lexicon(),
+            model.word_tables().expect(CHECKED),
+            self == Self::Hybrid,
+            symbols,
+            hints,
+        )
     }
 }
 

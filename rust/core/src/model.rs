@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::hmm::Settings;
 use crate::lexicon::Lexicon;
+use crate::methods::WordTables;
 use crate::methods::bigrams::Bigrams;
 use crate::methods::characters::CharacterHmm;
 use crate::perceptron::Perceptron;
@@ -25,15 +26,6 @@ struct Header {
     method: String,
 }
 
-/// What the hybrid method needs besides the lexicon.
-#[derive(Debug)]
-pub struct Hybrid {
-    /// Which words follow which.
-    pub bigrams: Bigrams,
-    /// An HMM of the atoms of rare words.
-    pub spelling: CharacterHmm,
-}
-
 /// An immutable model, read in place from the bytes of its file.
 #[derive(Debug)]
 pub struct Model {
@@ -42,7 +34,7 @@ pub struct Model {
     lexicon: Lexicon,
     perceptron: Option<Perceptron>,
     characters: Option<CharacterHmm>,
-    hybrid: Option<Hybrid>,
+    word_tables: Option<WordTables>,
     tagger: Option<Arc<Tagger>>,
 }
 
@@ -59,11 +51,8 @@ impl Model {
             true => read_json::<Header>(&sections, HEADER)?.method.parse().map_err(damaged)?,
             false => Method::Perceptron,
         };
-        let hybrid = || -> Result<_> {
-            Ok(Hybrid {
-                bigrams: Bigrams::load(&sections)?,
-                spelling: CharacterHmm::load(&sections, SPELLING)?,
-            })
+        let word_tables = || -> Result<_> {
+            Ok(WordTables::new(Bigrams::load(&sections)?, CharacterHmm::load(&sections, SPELLING)?))
         };
         Ok(Self {
             method,
@@ -72,7 +61,7 @@ impl Model {
             characters: has(CHARACTERS)
                 .then(|| CharacterHmm::load(&sections, CHARACTERS))
                 .transpose()?,
-            hybrid: has(SPELLING).then(hybrid).transpose()?,
+            word_tables: has(SPELLING).then(word_tables).transpose()?,
             tagger: has(tag::NAME)
                 .then(|| Tagger::new(sections.clone()))
                 .transpose()?
@@ -113,9 +102,9 @@ impl Model {
         self.characters.as_ref().ok_or_else(missing)
     }
 
-    /// The tables of the hybrid method, which an imported HMM lacks.
-    pub fn hybrid(&self) -> Option<&Hybrid> {
-        self.hybrid.as_ref()
+    /// The tables of the word graph, which an imported HMM lacks.
+    pub fn word_tables(&self) -> Option<&WordTables> {
+        self.word_tables.as_ref()
     }
 
     /// The tagger that the model carries.

@@ -5,8 +5,10 @@
 //! is unlike what follows other particles or marks.
 
 mod guess;
+mod known;
 
 use std::collections::BTreeMap;
+use std::sync::OnceLock;
 
 use serde::{Deserialize, Serialize};
 
@@ -19,6 +21,7 @@ use crate::symbol::{self, BLANK, Symbol, USER_WORD};
 use crate::text::Span;
 use crate::{Error, Result};
 use guess::Guesser;
+use known::KnownWords;
 
 /// A tagger's sections start with this.
 pub const NAME: &str = "tagger";
@@ -65,24 +68,35 @@ impl Options {
 #[derive(Default)]
 pub struct Scratch {
     atoms: Atoms,
-    /// The symbols of all words, and where each word lies in them.
-    symbols: Vec<Symbol>,
-    words: Vec<Span>,
-    places: Vec<[u32; 2]>,
-    trellis: Trellis,
+    words: Words,
+    guessing: Guessing,
     viterbi: Viterbi,
     states: Vec<State>,
-    guessing: guess::Scratch,
+}
+
+/// The symbols of some words, and where each word lies in them.
+#[derive(Default)]
+struct Words {
+    symbols: Vec<Symbol>,
+    spans: Vec<Span>,
+}
+
+/// The words that are long or unknown: where they are in the text and the tables, and their columns.
+#[derive(Default)]
+struct Guessing {
+    others: Vec<(usize, Span, [u32; 2], guess::Clues)>,
+    trellis: Trellis,
+    scratch: guess::Scratch,
 }
 
 impl Scratch {
     /// Takes these words of `text` as the ones to tag.
     pub fn read(&mut self, text: &[u32], words: &[Span]) -> &mut Self {
-        self.symbols.clear();
-        self.words.clear();
+        self.words.symbols.clear();
+        self.words.spans.clear();
         for word in words {
             let span = self.spell(&text[word.range()]);
-            self.words.push(span);
+            self.words.spans.push(span);
         }
         self
     }
@@ -90,17 +104,17 @@ impl Scratch {
     /// Takes the words of the precise cut of `text` that `cut` was last used for.
     #[inline]
     pub fn read_cut(&mut self, text: &[u32], cut: &crate::Scratch) -> &mut Self {
-        self.symbols.clone_from(&cut.atoms.symbols);
-        self.words.clear();
+        self.words.symbols.clone_from(&cut.atoms.symbols);
+        self.words.spans.clear();
         let mut start = 0;
         for &end in &cut.ends {
-            let word = match self.symbols[start as usize] {
+            let word = match self.words.symbols[start as usize] {
                 USER_WORD => {
                     self.spell(&text[cut.atoms.span(start as usize, end as usize).range()])
                 }
                 _ => Span { start, end },
             };
-            self.words.push(word);
+            self.words.spans.push(word);
             start = end;
         }
         self
@@ -108,9 +122,9 @@ impl Scratch {
 
     fn spell(&mut self, word: &[u32]) -> Span {
         self.atoms.scan(word);
-        let start = self.symbols.len();
-        self.symbols.extend(&self.atoms.symbols);
-        Span::new(start, self.symbols.len())
+        let start = self.words.symbols.len();
+        self.words.symbols.extend(&self.atoms.symbols);
+        Span::new(start, self.words.symbols.len())
     }
 }
 
@@ -126,6 +140,7 @@ pub struct Tagger {
     options: Options,
     hmm: Hmm,
     guesser: Guesser,
+    known: OnceLock<KnownWords>,
     /// The tag of each state.
     tags: Vec<State>,
 }
@@ -144,6 +159,7 @@ impl Tagger {
             states.iter().position(|tag| tag == tag_of(name)).unwrap_or(state) as State
         };
         Ok(Self {
+            known: OnceLock::new(),
             tags: states.iter().enumerate().map(tag).collect(),
             options: read_json(&sections, "tagger.options")?,
             guesser: Guesser::load(&sections, tag_count(states))?,
@@ -172,7 +188,8 @@ impl Tagger {
         let mut scratch = guess::Scratch::default();
         counts.emissions.retain(|word, row| match *row {
             [(tag, count)] if count < options.threshold.into() => {
-                let shares = whole.guesser.guess(word, Row::default(), &mut scratch);
+                let shares =
+                    whole.guesser.guess(&whole.guesser.locate(word), Row::default(), &mut scratch);
                 shares.get(usize::from(tag)).is_none_or(|&share| share < SURE_GUESS)
             }
             _ => true,
@@ -244,10 +261,10 @@ impl Tagger {
 
     /// Replaces `tags` with the tag of each word that `scratch` has read.
     pub fn decode(&self, scratch: &mut Scratch, tags: &mut Vec<State>) {
-        self.fill_trellis(scratch);
-        let Scratch { symbols, words, trellis, viterbi, states, .. } = scratch;
+        let Scratch { words, guessing, viterbi, states, .. } = scratch;
         states.clear();
-        self.hmm.decode(trellis.columns(), viterbi, states);
+        self.hmm.decode(self.columns(words, guessing).into_iter(), viterbi, states);
+        let Words { symbols, spans: words } = words;
         tags.clear();
         let mut states = states.iter().map(|&state| self.tags[usize::from(state)]);
         if states.len() == words.len() {
@@ -261,17 +278,19 @@ impl Tagger {
 
     /// The log probability of the words that `scratch` has read.
     pub fn log_likelihood(&self, scratch: &mut Scratch) -> f64 {
-        self.fill_trellis(scratch);
-        hmm::log_likelihood(self.hmm.transitions(), scratch.trellis.columns())
+        let columns = self.columns(&scratch.words, &mut scratch.guessing);
+        hmm::log_likelihood(self.hmm.transitions(), columns.into_iter())
     }
 
     /// Every tag that the words that `scratch` has read could take. Spans count words.
     pub fn choices(&self, scratch: &mut Scratch) -> Result<Vec<Choice<'_>>> {
-        check_graph_text(scratch.symbols.len())?;
+        check_graph_text(scratch.words.symbols.len())?;
         self.decode(scratch, &mut Vec::new());
-        let graph = hmm::trellis_graph(self.hmm.transitions(), scratch.trellis.columns());
-        let shown =
-            (0..).zip(&scratch.words).filter(|(_, word)| !is_blank(&scratch.symbols[word.range()]));
+        let columns = self.columns(&scratch.words, &mut scratch.guessing);
+        let graph = hmm::trellis_graph(self.hmm.transitions(), columns.into_iter());
+        let shown = (0..)
+            .zip(&scratch.words.spans)
+            .filter(|(_, word)| !is_blank(&scratch.words.symbols[word.range()]));
         let spans: Vec<_> = shown.map(|(at, _)| Span::new(at, at + 1)).collect();
         let choices = trellis_choices(&graph, &scratch.states, |tag| self.tag_name(tag));
         Ok(choices
@@ -279,32 +298,38 @@ impl Tagger {
             .collect())
     }
 
-    /// A known word takes only the tags that it was seen with, which keeps the trellis thin.
-    fn fill_trellis(&self, scratch: &mut Scratch) {
-        let Scratch { symbols, words, places, trellis, guessing, .. } = scratch;
-        let table = self.hmm.emissions();
-        places.clear();
-        places.extend(words.iter().map(|word| table.locate(&symbols[word.range()])));
-        trellis.clear();
-        for (word, &place) in words.iter().zip(&*places) {
-            let word = &symbols[word.range()];
-            if is_blank(word) {
-                continue;
+    /// The candidates of each word that is not blank.
+    fn columns<'a>(&'a self, words: &Words, guessing: &'a mut Guessing) -> Vec<&'a [Candidate]> {
+        let known = self.known.get_or_init(|| KnownWords::new(&self.hmm, |row| self.is_known(row)));
+        let Guessing { others, trellis, scratch } = guessing;
+        let (table, mut columns) = (self.hmm.emissions(), Vec::with_capacity(words.spans.len()));
+        others.clear();
+        for span in &words.spans {
+            let word = &words.symbols[span.range()];
+            let column = known.get(word);
+            if column.is_empty() {
+                if is_blank(word) {
+                    continue;
+                }
+                others.push((columns.len(), *span, table.locate(word), self.guesser.locate(word)));
             }
-            let row = table.find(place, word);
+            columns.push(column);
+        }
+        trellis.clear();
+        for (_, span, place, clues) in &*others {
+            let row = table.find(*place, &words.symbols[span.range()]);
             if self.is_known(row) {
-                trellis.push(row.iter().map(|(state, count)| Candidate {
-                    state,
-                    score: self.hmm.emission(state, count as f32),
-                }));
+                trellis.push(known::candidates(&self.hmm, row));
             } else {
                 // An unknown word counts as seen once, shared out among its likely tags.
-                let shares = guess::likeliest(self.guesser.guess(word, row, guessing));
+                let shares = guess::likeliest(self.guesser.guess(clues, row, scratch));
                 trellis.push(shares.map(|(state, share)| Candidate {
                     state,
                     score: hmm::quick_log(share) - self.hmm.log_total(state),
                 }));
             }
         }
+        others.iter().zip(trellis.columns()).for_each(|(other, column)| columns[other.0] = column);
+        columns
     }
 }

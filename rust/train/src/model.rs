@@ -160,7 +160,7 @@ fn lexicon(
 /// From the corpus's rare words or, where there are none, from all of the lexicon's.
 fn spelling(vocabulary: &Vocabulary, lexicon: &Lexicon, base: Option<&Model>) -> Result<Counts> {
     let rare = vocabulary.iter().filter(|&(_, &count)| count <= RARE).map(|(&word, _)| word);
-    let old = base.and_then(Model::hybrid).map(|old| old.spelling.hmm().counts());
+    let old = base.and_then(Model::word_tables).map(|old| old.spelling.hmm().counts());
     let counts = sum(old.into_iter().chain([spelling_counts(rare)]))?;
     if !counts.trigrams.is_empty() {
         return Ok(counts);
@@ -203,7 +203,7 @@ fn write_bigrams(
     let mut sentences = tallies.iter().map(|tally| tally.sentences).sum::<u64>() as f64;
     let mut pruned = BTreeMap::new();
     if let Some((old_lexicon, old)) =
-        base.and_then(|base| Some((base.lexicon(), &base.hybrid()?.bigrams)))
+        base.and_then(|base| Some((base.lexicon(), &base.word_tables()?.bigrams)))
     {
         let moved = |old: Node| {
             if old >= UNKNOWN {

@@ -43,7 +43,15 @@ impl Viterbi {
             state: BOUNDARY,
         });
         for column in columns {
-            self.advance(transitions, column, beam);
+            if let ([path], &[Candidate { state, .. }]) = (&mut self.paths[..], column) {
+                // With nothing to choose, no score is needed.
+                self.history.push((state, path.step));
+                let (context, step) =
+                    (transitions.context(path.state, state), self.history.len() as u32 - 1);
+                *path = Path { score: 0.0, context, step, state };
+            } else {
+                self.advance(transitions, column, beam);
+            }
         }
         let (_, mut step) = best_way_to(BOUNDARY, &self.paths, transitions);
         let first = states.len();
@@ -67,7 +75,7 @@ impl Viterbi {
                 let (score, step) = best_way_to(state, rivals, transitions);
                 let (score, context) =
                     (score + emission, transitions.context(rivals[0].state, state));
-                best = best.max(score);
+                best = if score > best { score } else { best };
                 self.extended.push(Path { score, context, step, state });
             }
         }
@@ -88,6 +96,7 @@ impl Viterbi {
 fn best_way_to(next: State, paths: &[Path], transitions: &Transitions) -> (f32, u32) {
     paths.iter().fold((f32::NEG_INFINITY, 0), |best, path| {
         let score = path.score + transitions.score(path.context, next);
-        std::hint::select_unpredictable(score > best.0, (score, path.step), best)
+        let step = std::hint::select_unpredictable(score > best.0, path.step, best.1);
+        (if score > best.0 { score } else { best.0 }, step)
     })
 }

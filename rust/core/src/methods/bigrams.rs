@@ -1,13 +1,11 @@
 //! The counts of word bigrams, as a model file holds them.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
 
 use super::graph::EDGE;
-use super::links::Links;
 use crate::Result;
 use crate::hmm::saturate;
-use crate::lexicon::{Lexicon, Node};
+use crate::lexicon::Node;
 use crate::storage::{Array, Sections, Writer, damaged};
 
 /// Any word that the lexicon lacks.
@@ -22,7 +20,6 @@ pub struct Bigrams {
     counts: Array<u32>,
     /// The unigram counts that the lexicon cannot hold: of [`UNKNOWN`] and of [`EDGE`].
     outside: [u64; 2],
-    links: OnceLock<Links>,
 }
 
 impl Bigrams {
@@ -66,7 +63,6 @@ impl Bigrams {
         Ok(Self {
             contexts: sections.array("bigrams.contexts")?,
             counts: sections.array_of("bigrams.counts", followers.len())?,
-            links: OnceLock::new(),
             followers,
             outside,
         })
@@ -87,11 +83,5 @@ impl Bigrams {
             let run = followers.split_off(stored)?.iter().zip(counts.split_off(stored)?);
             Some((word, total, run.map(|(&follower, &count)| (follower, count))))
         })
-    }
-
-    /// The scores that these counts give, with the lexicon that they were counted for.
-    #[inline]
-    pub(super) fn links(&self, lexicon: &Lexicon) -> &Links {
-        self.links.get_or_init(|| Links::estimate(self, lexicon))
     }
 }

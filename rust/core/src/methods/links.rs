@@ -2,7 +2,7 @@
 //!
 //! A link is the log of how much likelier a word is after another than on its own.
 
-use std::hint::select_unpredictable;
+use std::cmp::Reverse;
 
 use hashbrown::HashMap;
 
@@ -26,6 +26,7 @@ pub const EDGE_RANK: Rank = 2;
 
 /// What is known of a word's links without looking up a pair.
 #[derive(Clone, Copy, Debug, Default)]
+#[repr(align(32))]
 pub struct Linked {
     pub rank: Rank,
     /// The link to a word that was never seen after it.
@@ -67,15 +68,22 @@ impl Links {
     }
 
     pub fn estimate(bigrams: &Bigrams, lexicon: &Lexicon) -> Self {
-        let (mut ranks, mut words) =
-            (vec![UNLINKED_RANK; lexicon.node_count()], vec![Linked::default(); 3]);
-        let mut rank = |word: Node, words: &mut Vec<Linked>| match ranks.get_mut(word as usize) {
-            Some(rank) if *rank == UNLINKED_RANK => {
-                *rank = words.len() as Rank;
-                words.push(Linked::default());
-                *rank
-            }
-            Some(rank) => *rank,
+        // The commonest words come first, so that they share cache lines.
+        let stored = bigrams
+            .iter()
+            .flat_map(|(word, _, followers)| followers.map(|(next, _)| next).chain([word]));
+        let mut ranks = vec![UNLINKED_RANK; lexicon.node_count()];
+        let is_first = |&word: &Node| {
+            ranks
+                .get_mut(word as usize)
+                .is_some_and(|rank| std::mem::replace(rank, EDGE_RANK) == UNLINKED_RANK)
+        };
+        let mut nodes: Vec<_> = stored.filter(is_first).collect();
+        nodes.sort_by_cached_key(|&word| Reverse(count_of(lexicon, word)));
+        (EDGE_RANK + 1..).zip(&nodes).for_each(|(rank, &word)| ranks[word as usize] = rank);
+        let mut words = vec![Linked::default(); EDGE_RANK as usize + 1 + nodes.len()];
+        let rank = |word: Node| match ranks.get(word as usize) {
+            Some(&rank) => rank,
             None if word == EDGE => EDGE_RANK,
             None => UNKNOWN_RANK,
         };
@@ -92,13 +100,10 @@ impl Links {
             let own = |count: u32| (f64::from(count) - DISCOUNT).max(0.0) / f64::from(total.max(1));
             let shared =
                 (1.0 - followers.clone().map(|(_, count)| own(count)).sum::<f64>()).max(1e-9);
-            let word = rank(word, &mut words);
+            let word = rank(word);
             words[word as usize].unseen = shared.ln() as f32;
             for (next, count) in followers {
-                seen.insert(
-                    [word, rank(next, &mut words)],
-                    (shared + own(count) / unigram(next)).ln() as f32,
-                );
+                seen.insert([word, rank(next)], (shared + own(count) / unigram(next)).ln() as f32);
             }
         }
         Self::new(ranks, words, seen)
@@ -151,11 +156,35 @@ impl Links {
         word.followers >> (next.rank % 64) & next.leaders >> (word.rank % 64) & 1 != 0
     }
 
+    /// Starts to fetch the link from `word` to `next`, and says where it would be.
+    #[inline(always)]
+    pub fn locate(&self, word: &Linked, next: &Linked) -> usize {
+        let slot = self.hash.slot(hash([word.rank, next.rank]));
+        prefetch(self.pairs.as_ptr().wrapping_add(slot));
+        slot
+    }
+
+    /// The link from `word` to `next`, once located.
+    #[inline(always)]
+    pub fn read(&self, slot: usize, word: &Linked, next: &Linked) -> f32 {
+        let (stored, link) = self.pairs[slot];
+        choose(stored == [word.rank, next.rank], link, word.unseen)
+    }
+
     /// The link from `word` to `next`.
     #[inline(always)]
     pub fn score(&self, word: &Linked, next: &Linked) -> f32 {
-        let pair = [word.rank, next.rank];
-        let (stored, link) = self.pairs[self.hash.slot(hash(pair))];
-        select_unpredictable(stored == pair, link, word.unseen)
+        if Self::may_link(word, next) {
+            self.read(self.locate(word, next), word, next)
+        } else {
+            word.unseen
+        }
     }
+}
+
+/// Picks a float without a branch, which the compiler only promises for integers.
+#[inline(always)]
+pub fn choose(first: bool, one: f32, other: f32) -> f32 {
+    let mask = u32::from(first).wrapping_neg();
+    f32::from_bits(one.to_bits() & mask | other.to_bits() & !mask)
 }

@@ -4,18 +4,20 @@
 
 use std::hint::select_unpredictable;
 use std::ops::Range;
-use std::sync::LazyLock;
+use std::sync::OnceLock;
 
 use super::Hint;
-use super::characters::Emissions;
+use super::bigrams::Bigrams;
+use super::characters::CharacterHmm;
 use super::finder::{Finder, windows};
 use super::graph::{self, EDGE, Graph};
-use super::links::{EDGE_RANK, Links, Rank, UNKNOWN_RANK, UNLINKED_RANK};
+use super::links::{EDGE_RANK, Links, Rank, UNKNOWN_RANK, UNLINKED_RANK, choose};
+use super::singles::{Single, Singles};
 use crate::hmm::{BOUNDARY, State, quick_log};
-use crate::lexicon::{Lexicon, Node};
-use crate::model::Hybrid;
+use crate::lexicon::Lexicon;
 use crate::perceptron::viterbi::{B, E, M, S};
-use crate::symbol::Symbol;
+use crate::perfect_hash::prefetch;
+use crate::symbol::{BLANK, Symbol};
 
 /// The most atoms in an unknown word.
 pub const LONGEST_UNKNOWN: usize = 6;
@@ -24,8 +26,6 @@ const UNSEEN_COUNT: f32 = 0.1;
 /// The probability of a hint that has no frequency.
 const HINT_PROBABILITY: f32 = 1e-4;
 const IMPOSSIBLE: f32 = f32::NEG_INFINITY;
-
-static NO_LINKS: LazyLock<Links> = LazyLock::new(Links::none);
 
 /// The words that start at one atom. Each length has one word at most, so paths are distinct cuts.
 #[derive(Clone, Copy)]
@@ -52,14 +52,52 @@ pub struct Words {
     /// Sorted by start.
     pub longer: Vec<Longer>,
     finder: Finder,
-    emissions: Vec<[f32; 4]>,
+    singles: Vec<Single>,
 }
 
-/// The character HMM of unknown words.
-struct Spelling<'a> {
-    emissions: &'a Emissions,
-    /// By state, with the boundary last.
-    transitions: [[f32; 5]; 5],
+/// What the word graph reads besides the lexicon.
+#[derive(Debug)]
+pub struct WordTables {
+    /// Which words follow which.
+    pub bigrams: Bigrams,
+    /// An HMM of the atoms of rare words.
+    pub spelling: CharacterHmm,
+    /// Without bigrams and unknown words, and with them.
+    scores: [OnceLock<Scores>; 2],
+}
+
+/// Made from the counts on first use.
+#[derive(Debug)]
+struct Scores {
+    links: Links,
+    singles: Singles,
+    /// The transitions inside unknown words, by state, with the boundary last.
+    spelling: Option<[[f32; 5]; 5]>,
+    log_total: f32,
+    /// The log probability that a word is unknown.
+    unknown: f32,
+}
+
+impl WordTables {
+    pub(crate) fn new(bigrams: Bigrams, spelling: CharacterHmm) -> Self {
+        Self { bigrams, spelling, scores: Default::default() }
+    }
+
+    fn estimate(&self, lexicon: &Lexicon, hybrid: bool) -> Scores {
+        let links = if hybrid { Links::estimate(&self.bigrams, lexicon) } else { Links::none() };
+        let table = self.spelling.hmm().transitions();
+        let states = [B as State, M as State, E as State, S as State, BOUNDARY];
+        let row = |from| states.map(|to| table.score(table.context(BOUNDARY, from), to));
+        let log_total = quick_log(lexicon.total().max(1) as f32);
+        let unknown = if hybrid { self.bigrams.outside()[0] as f32 } else { UNSEEN_COUNT };
+        Scores {
+            singles: Singles::new(lexicon, &links, self.spelling.emissions()),
+            spelling: hybrid.then(|| states.map(row)),
+            unknown: unknown.ln() - log_total,
+            links,
+            log_total,
+        }
+    }
 }
 
 /// The words of one text.
@@ -67,63 +105,50 @@ pub struct WordGraph<'a> {
     lexicon: &'a Lexicon,
     pub symbols: &'a [Symbol],
     hints: &'a [Hint],
-    pub links: &'a Links,
-    spelling: Option<Spelling<'a>>,
-    log_total: f32,
-    /// The log probability that a word is unknown.
-    unknown: f32,
+    scores: &'a Scores,
 }
 
 impl<'a> WordGraph<'a> {
-    /// The lexicon's words, each scored by its count alone.
-    pub fn new(lexicon: &'a Lexicon, symbols: &'a [Symbol], hints: &'a [Hint]) -> Self {
-        let log_total = quick_log(lexicon.total().max(1) as f32);
-        let unknown = UNSEEN_COUNT.ln() - log_total;
-        Self { lexicon, symbols, hints, links: &NO_LINKS, spelling: None, log_total, unknown }
+    /// The lexicon's words, each scored by its count; if `hybrid`, with bigrams and unknown words.
+    #[inline]
+    pub fn new(
+        lexicon: &'a Lexicon,
+        tables: &'a WordTables,
+        hybrid: bool,
+        symbols: &'a [Symbol],
+        hints: &'a [Hint],
+    ) -> Self {
+        let scores =
+            tables.scores[usize::from(hybrid)].get_or_init(|| tables.estimate(lexicon, hybrid));
+        Self { lexicon, symbols, hints, scores }
     }
 
-    /// The same with bigrams and unknown words.
-    pub fn with(self, Hybrid { bigrams, spelling }: &'a Hybrid) -> Self {
-        let table = spelling.hmm().transitions();
-        let states = [B as State, M as State, E as State, S as State, BOUNDARY];
-        let transitions =
-            states.map(|from| states.map(|to| table.score(table.context(BOUNDARY, from), to)));
-        Self {
-            links: bigrams.links(self.lexicon),
-            spelling: Some(Spelling { emissions: spelling.emissions(), transitions }),
-            unknown: quick_log(bigrams.outside()[0] as f32) - self.log_total,
-            ..self
-        }
+    pub fn links(&self) -> &'a Links {
+        &self.scores.links
     }
 
     /// Replaces `words` with those that start in `window`.
     pub fn find(&self, window: Range<usize>, words: &mut Words) {
+        let Scores { links, log_total, .. } = self.scores;
         words.finder.find(self.lexicon, self.symbols, window.clone());
-        words
-            .finder
-            .pairs
-            .iter()
-            .for_each(|&(node, count)| self.links.fetch(select_unpredictable(count > 0, node, 0)));
-        self.spell(window.clone(), words);
+        for (node, count) in &mut words.finder.pairs {
+            *node = select_unpredictable(*count > 0, *node, 0);
+            links.fetch(*node);
+        }
+        words.finder.longer.iter().for_each(|(_, word)| links.fetch(word.node));
+        self.start_places(window.clone(), words);
         let Words { places, longer, finder, .. } = words;
-        let unigram = |count: u32| quick_log(count as f32) - self.log_total;
-        for ((place, &symbol), &pair) in
-            places.iter_mut().zip(&self.symbols[window.clone()]).zip(&finder.pairs)
-        {
-            let single = self.lexicon.single(symbol).map_or((0, 0), |word| (word.node, word.count));
-            for (at, (node, count)) in [single, pair].into_iter().enumerate() {
-                let node: Node = select_unpredictable(count > 0, node, 0);
-                let (known, unknown) =
-                    ((unigram(count), self.links.rank(node)), (place.scores[at], UNKNOWN_RANK));
-                (place.scores[at], place.ranks[at]) =
-                    select_unpredictable(count > 0, known, unknown);
-            }
+        let unigram = |count: u32| quick_log(count as f32) - log_total;
+        for (place, &(node, count)) in places.iter_mut().zip(&finder.pairs) {
+            place.scores[1] = choose(count > 0, unigram(count), place.scores[1]);
+            place.ranks[1] = select_unpredictable(count > 0, links.rank(node), UNKNOWN_RANK);
+            place.ranks.iter().for_each(|&rank| prefetch(links.ranked(rank)));
         }
         longer.clear();
         longer.extend(finder.longer.iter().map(|&(start, word)| Longer {
             start,
             length: word.length,
-            rank: self.links.rank(word.node),
+            rank: links.rank(word.node),
             score: unigram(word.count),
         }));
         if !self.hints.is_empty() {
@@ -134,37 +159,36 @@ impl<'a> WordGraph<'a> {
         }
     }
 
-    /// Fills the places with unknown words.
-    fn spell(&self, window: Range<usize>, Words { places, emissions, .. }: &mut Words) {
+    /// Fills the places with the words of one atom, and with unknown words.
+    fn start_places(&self, window: Range<usize>, Words { places, singles, .. }: &mut Words) {
         const OUTSIDE: usize = 4;
-        let mut place = Place { scores: [IMPOSSIBLE; LONGEST_UNKNOWN], ranks: [UNKNOWN_RANK; 2] };
-        place.scores[0] = self.unknown;
-        places.clear();
-        places.resize(window.len(), place);
-        let Some(Spelling { emissions: table, transitions: after }) = &self.spelling else {
-            return;
-        };
+        let &Scores { unknown, log_total, ref spelling, .. } = self.scores;
         let reach = window.len() + LONGEST_UNKNOWN - 1;
-        emissions.clear();
-        emissions.extend(self.symbols[window.start..].iter().take(reach).map(|&symbol| {
-            let column = table.of(symbol);
-            let scores = column.candidates.map(|candidate| candidate.score);
-            select_unpredictable(
-                column.alone,
-                [IMPOSSIBLE, IMPOSSIBLE, IMPOSSIBLE, scores[S]],
-                scores,
-            )
-        }));
-        emissions.resize(reach, [IMPOSSIBLE; 4]);
-        for (place, atoms) in places.iter_mut().zip(emissions.windows(LONGEST_UNKNOWN)) {
-            place.scores[0] += after[OUTSIDE][S] + after[S][OUTSIDE] + atoms[0][S];
-            let (mut last, mut score) =
-                (B, self.unknown + after[OUTSIDE][B] + after[E][OUTSIDE] + atoms[0][B]);
-            for (word, atom) in place.scores.iter_mut().zip(atoms).skip(1) {
-                *word = score + after[last][E] + atom[E];
-                (last, score) = (M, score + after[last][M] + atom[M]);
+        singles.clear();
+        singles.extend(
+            self.symbols[window.start..]
+                .iter()
+                .take(reach)
+                .map(|&symbol| *self.scores.singles.of(symbol)),
+        );
+        singles.resize(reach, *self.scores.singles.of(BLANK));
+        places.clear();
+        places.extend(singles.windows(LONGEST_UNKNOWN).map(|atoms| {
+            let Single { emissions: first, log_count, rank } = atoms[0];
+            let mut scores = [IMPOSSIBLE; LONGEST_UNKNOWN];
+            scores[0] = unknown;
+            if let Some(after) = spelling {
+                scores[0] += after[OUTSIDE][S] + after[S][OUTSIDE] + first[S];
+                let (mut last, mut score) =
+                    (B, unknown + after[OUTSIDE][B] + after[E][OUTSIDE] + first[B]);
+                for at in 1..LONGEST_UNKNOWN {
+                    scores[at] = score + after[last][E] + atoms[at].emissions[E];
+                    (last, score) = (M, score + after[last][M] + atoms[at].emissions[M]);
+                }
             }
-        }
+            scores[0] = choose(rank == UNKNOWN_RANK, scores[0], log_count - log_total);
+            Place { scores, ranks: [rank, UNKNOWN_RANK] }
+        }));
     }
 
     /// A hint is a known word that is at least as frequent as the user says.
@@ -175,7 +199,7 @@ impl<'a> WordGraph<'a> {
             let (start, length) = (hint.start as usize, (hint.end - hint.start) as usize);
             let score = match hint.frequency {
                 0 => HINT_PROBABILITY.ln(),
-                frequency => ((frequency as f32).ln() - self.log_total).min(0.0),
+                frequency => ((frequency as f32).ln() - self.scores.log_total).min(0.0),
             };
             if length > 2 {
                 longer.push(Longer { start, length, rank: UNLINKED_RANK, score });
@@ -197,7 +221,7 @@ impl<'a> WordGraph<'a> {
 
     /// Every word as a node, labelled with its rank.
     pub fn graph(&self) -> Graph<'a> {
-        let (mut nodes, mut words, links) = (Vec::new(), Words::default(), self.links);
+        let (mut nodes, mut words, links) = (Vec::new(), Words::default(), self.links());
         let mut add = |start: usize, length: usize, label, score| {
             if score > IMPOSSIBLE {
                 nodes.push(graph::Node {

@@ -43,7 +43,8 @@ pub struct Scratch {
     /// The links from the short words that end at each place to those that start there.
     links: Vec<[f32; 4]>,
     ranks: Vec<[Rank; 2]>,
-    queries: Vec<u32>,
+    /// The links to look up, each with its slot.
+    queries: Vec<(usize, usize)>,
     /// The paths by longer known words that are still under way, with their ends.
     travelling: Vec<(usize, Path)>,
     arrived: Vec<Path>,
@@ -94,7 +95,7 @@ impl Arrivals<'_> {
 
 /// Appends the index after each word's last atom to `ends`.
 pub fn cut(graph: &WordGraph, scratch: &mut Scratch, ends: &mut Vec<u32>) {
-    let (links, length) = (graph.links, graph.symbols.len());
+    let (links, length) = (graph.links(), graph.symbols.len());
     let any_unknown = links.ranked(UNKNOWN_RANK);
     scratch.history.clear();
     scratch.ranks.clear();
@@ -125,7 +126,7 @@ pub fn cut(graph: &WordGraph, scratch: &mut Scratch, ends: &mut Vec<u32>) {
             };
             let to_unknown = here.best_way_to(
                 any_unknown,
-                [single, pairs[0]].map(|path| links.ranked(path.rank).to_unknown),
+                [links.ranked(single.rank).to_unknown, links.ranked(pairs[0].rank).to_unknown],
                 links,
             );
             (single, pairs) = (way(0), [pairs[1], way(1)]);
@@ -175,21 +176,25 @@ fn link_short_words(links: &Links, scratch: &mut Scratch) {
     ranks.drain(..ranks.len() - 2);
     ranks.extend(words.places.iter().map(|place| place.ranks));
     let pair = |around: &[[Rank; 2]], which: usize| {
-        [around[1 - which % 2][which % 2], around[2][which / 2]].map(|rank| links.ranked(rank))
+        [links.ranked(around[1 - which % 2][which % 2]), links.ranked(around[2][which / 2])]
     };
     scores.resize(words.places.len(), [0.0; 4]);
-    queries.resize(4 * scores.len(), 0);
+    queries.resize(4 * scores.len(), (0, 0));
     let mut count = 0;
     for (at, (scores, around)) in scores.iter_mut().zip(ranks.windows(3)).enumerate() {
         for (which, score) in scores.iter_mut().enumerate() {
             let [word, next] = pair(around, which);
             *score = word.unseen;
-            queries[count] = (4 * at + which) as u32;
+            queries[count].0 = 4 * at + which;
             count += usize::from(Links::may_link(word, next));
         }
     }
-    for query in queries[..count].iter().map(|&query| query as usize) {
+    for (query, slot) in &mut queries[..count] {
+        let [word, next] = pair(&ranks[*query / 4..], *query % 4);
+        *slot = links.locate(word, next);
+    }
+    for &(query, slot) in &queries[..count] {
         let [word, next] = pair(&ranks[query / 4..], query % 4);
-        scores[query / 4][query % 4] = links.score(word, next);
+        scores[query / 4][query % 4] = links.read(slot, word, next);
     }
 }

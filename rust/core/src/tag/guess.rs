@@ -3,6 +3,8 @@
 //! Each distinct word of the corpus teaches once, so the rare ones, which resemble unknown words
 //! and are the most, weigh the most.
 
+use std::sync::OnceLock;
+
 use crate::Result;
 use crate::hmm::{CountTable, Row, State, Tallies};
 use crate::methods::characters::class;
@@ -17,7 +19,11 @@ const WORD_PRIOR: f32 = 0.7;
 /// What a word list's tag is worth, in sightings.
 const LISTED: f32 = 1.5;
 /// Tags that are less likely than this, against the likeliest, are not considered.
-const LEAST_SHARE: f32 = 0.02;
+const LEAST_SHARE: f32 = 0.04;
+
+/// How many patterns of length and repetition there are, and how many with the ends' classes.
+const PATTERNS: Symbol = 6 << 3;
+const SHAPES: usize = 16 * PATTERNS as usize;
 
 /// A kind of clue, then its values.
 type Clue = [Symbol; 3];
@@ -34,6 +40,12 @@ fn clues_of(word: &[Symbol]) -> [Clue; 4] {
     [[1, classes, 0], [2, classes, pattern], [3, first, length.min(4)], [4, last, length.min(4)]]
 }
 
+/// A word's clues, and where those of its two ends are stored.
+pub struct Clues {
+    clues: [Clue; 4],
+    ends: [[u32; 2]; 2],
+}
+
 /// Memory that guessing reuses.
 #[derive(Default)]
 pub struct Scratch(Vec<f32>);
@@ -44,6 +56,8 @@ pub struct Guesser {
     clues: CountTable,
     /// The share of each tag among distinct words.
     prior: Vec<f32>,
+    /// The same among the words of each shape, found on first use.
+    shapes: Vec<OnceLock<Vec<f32>>>,
 }
 
 impl Guesser {
@@ -66,38 +80,43 @@ impl Guesser {
         let clues = CountTable::load(sections, NAME, tags)?;
         let mut prior = vec![1.0 / tags as f32; tags];
         refine(&mut prior, clues.get(&ANY), CLUE_PRIOR);
-        Ok(Self { clues, prior })
+        Ok(Self {
+            clues,
+            prior,
+            shapes: std::iter::repeat_with(OnceLock::new).take(SHAPES).collect(),
+        })
     }
 
-    /// The probability of each tag for a word that is not empty. `sightings` are its own few.
-    pub fn guess<'a>(
-        &self,
-        word: &[Symbol],
-        sightings: Row,
-        scratch: &'a mut Scratch,
-    ) -> &'a [f32] {
-        let tags = self.prior.len();
-        scratch.0.resize(3 * tags, 0.0);
-        let (by_shape, rest) = scratch.0.split_at_mut(tags);
-        let (by_first, by_last) = rest.split_at_mut(tags);
-        let places = clues_of(word).map(|clue| (self.clues.locate(&clue), clue));
-        let [classes, shape, first, last] =
-            places.map(|(place, clue)| self.clues.find(place, &clue));
-        by_shape.copy_from_slice(&self.prior);
-        refine(by_shape, classes, 1.0);
-        refine(by_shape, shape, 1.0);
-        for (shares, row) in [(&mut *by_first, first), (&mut *by_last, last)] {
-            shares.copy_from_slice(by_shape);
-            refine(shares, row, CLUE_PRIOR);
-        }
+    /// Starts to fetch the clues of a word that is not empty.
+    #[inline]
+    pub fn locate(&self, word: &[Symbol]) -> Clues {
+        let clues = clues_of(word);
+        Clues { clues, ends: [self.clues.locate(&clues[2]), self.clues.locate(&clues[3])] }
+    }
+
+    /// The probability of each tag for a word. `sightings` are its own few.
+    pub fn guess<'a>(&self, word: &Clues, sightings: Row, scratch: &'a mut Scratch) -> &'a [f32] {
+        let [classes, shape, first, last] = &word.clues;
+        let by_shape = self.shapes[usize::from(shape[1] * PATTERNS + shape[2])].get_or_init(|| {
+            let mut shares = self.prior.clone();
+            [classes, shape]
+                .into_iter()
+                .for_each(|clue| refine(&mut shares, self.clues.get(clue), 1.0));
+            shares
+        });
+        let shares = &mut scratch.0;
+        shares.clone_from(by_shape);
         // Naive Bayes: given the tag and the shape, the two ends are taken to be independent.
-        for ((share, first), last) in by_shape.iter_mut().zip(&*by_first).zip(&*by_last) {
-            *share = (first / *share * last).max(f32::MIN_POSITIVE);
+        for (place, clue) in word.ends.into_iter().zip([first, last]) {
+            for (tag, count) in self.clues.find(place, clue).iter() {
+                let tag = usize::from(tag);
+                shares[tag] *= 1.0 + count as f32 / (CLUE_PRIOR * by_shape[tag]).max(1e-9);
+            }
         }
-        let scale = 1.0 / by_shape.iter().sum::<f32>();
-        by_shape.iter_mut().for_each(|share| *share *= scale);
-        refine(by_shape, sightings, WORD_PRIOR);
-        by_shape
+        let scale = 1.0 / shares.iter().sum::<f32>();
+        shares.iter_mut().for_each(|share| *share *= scale);
+        refine(shares, sightings, WORD_PRIOR);
+        shares
     }
 }
 
@@ -117,6 +136,8 @@ fn refine(shares: &mut [f32], row: Row, prior: f32) {
 /// The tags worth considering, with their shares.
 #[inline]
 pub fn likeliest(shares: &[f32]) -> impl Iterator<Item = (State, f32)> {
-    let least = shares.iter().copied().fold(0.0, f32::max) * LEAST_SHARE;
+    // Positive floats are ordered as their bits are, which vectorises.
+    let least =
+        f32::from_bits(shares.iter().map(|share| share.to_bits()).max().unwrap_or(0)) * LEAST_SHARE;
     (0..=State::MAX).zip(shares.iter().copied()).filter(move |&(_, share)| share >= least)
 }
