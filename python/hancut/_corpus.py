@@ -42,14 +42,15 @@ def paths_or_items(source: Any) -> tuple[list[StrPath], Iterator[Any]]:
     items = iter(source)
     opening = list(itertools.islice(items, 2))
     items = itertools.chain(opening, items)
-    if opening and all(map(_is_path, opening)) or any(isinstance(i, os.PathLike) for i in opening):
+    # A mistyped name must be an error, not a sentence of one word.
+    all_names = all(isinstance(item, str) and _FILE_NAME.fullmatch(item) for item in opening)
+    if any(map(_is_file, opening)) or (opening and all_names):
         return list(items), iter(())
     return [], items
 
 
-def _is_path(item: object) -> bool:
-    # A mistyped name must be an error, not a sentence of one word.
-    return isinstance(item, str) and (os.path.isfile(item) or bool(_FILE_NAME.fullmatch(item)))
+def _is_file(item: object) -> bool:
+    return isinstance(item, os.PathLike) or (isinstance(item, str) and os.path.isfile(item))
 
 
 def open_corpus(corpus: Corpus, format: str | None, encoding: str) -> training.Corpus:
@@ -181,7 +182,7 @@ def corpus_lines(sentences: Iterable[Sentence], to: str | None) -> Iterator[str]
 def write_lines(lines: Iterable[str], path: StrPath) -> None:
     """Write UTF-8 lines. The file is replaced only once all of them are written."""
     target = Path(path).resolve()
-    if target.exists() and not target.is_file() or not target.parent.is_dir():
+    if (target.exists() and not target.is_file()) or not target.parent.is_dir():
         # A pipe or a device cannot be replaced, and a missing folder fails under its own name.
         with open(path, "w", encoding="utf-8") as stream:
             return stream.writelines(lines)

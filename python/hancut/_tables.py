@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Iterator, Mapping
+from numbers import Real
 from typing import TYPE_CHECKING, Any
 
 from ._errors import ModelError
@@ -32,6 +33,10 @@ def checked_settings(settings: Mapping[str, Any], changes: Mapping[str, Any]) ->
         raise TypeError(f"unknown setting {min(unknown)!r}; use smoothing, {', '.join(settings)}")
     if changes.get("order", 1) not in (1, 2):
         raise ValueError(f"order must be 1 or 2, not {changes['order']!r}")
+    for name, value in changes.items():
+        kind = {"order": int, "unseen": str, "beam": Real | None}.get(name, Real)
+        if not isinstance(value, kind):  # type: ignore[arg-type]
+            raise TypeError(f"{name} cannot be {value!r}")
     return {**settings, **changes}
 
 

@@ -51,7 +51,10 @@ class Tagger(tagging.Tagger, Trained):
         if not cells[0]:
             raise ModelError("the tables have no states")
         threshold, tag_map = tables.get("threshold", DEFAULT_THRESHOLD), tables.get("tag_map", {})
-        return cls(cls._from_counts(cells, settings, threshold, tag_map))
+        try:
+            return cls(cls._from_counts(cells, settings, threshold, tag_map))
+        except (TypeError, OverflowError):
+            raise ModelError("threshold must be a count, and tag_map a table of tags") from None
 
     def __repr__(self) -> str:
         return f"<hancut.Tagger order={self.settings['order']}, {len(self.tags)} tags>"

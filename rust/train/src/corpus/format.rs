@@ -152,7 +152,7 @@ impl Parser<'_> {
     fn tagged(&mut self, line: &str) -> Result<(), Fault> {
         let mut rest = tokens(line).peekable();
         rest.next_if(|token| is_line_id(token));
-        // `[1]/m` is a word, so a bracket opens a group only if a later token closes one.
+        // A bracket opens a group only if a later token closes one.
         let mut closings = match line.contains(']') {
             true => tokens(line).filter_map(without_group_tag).count(),
             false => 0,
@@ -256,8 +256,9 @@ pub(super) fn bmes_letter(tag: &str) -> Option<u8> {
     }
 }
 
+/// `# sent_id = 7`, but not the word `#` with its tag.
 pub(super) fn is_comment(line: &str) -> bool {
-    line.starts_with('#') && line.contains('=')
+    line.starts_with('#') && tokens(line).skip(2).any(|token| token == "=")
 }
 
 pub(super) fn is_conllu(fields: &[&str]) -> bool {
@@ -271,9 +272,12 @@ fn is_line_id(token: &str) -> bool {
         && id.bytes().all(|byte| byte == b'-' || byte.is_ascii_digit())
 }
 
-/// `[中央/n` does, but `[/w` is the bracket itself.
+/// `[中央/n` does, but `[/w` is the bracket itself and `[1]/m` a word.
 fn opens_group(token: &str) -> bool {
-    token.strip_prefix('[').is_some_and(|rest| split_tag(rest).is_ok())
+    token.strip_prefix('[').is_some_and(|rest| {
+        let inner = without_group_tag(rest).unwrap_or(rest);
+        split_tag(inner).is_ok_and(|(word, _)| !word.contains(']'))
+    })
 }
 
 /// `电台/n` from `电台/n]nt` or `电台/n]/nt`.
