@@ -31,6 +31,12 @@ def test_documents_come_back_as_given(engine):
     assert (hit.id, hit.spans) == (7, {"body": [[(4, 6)], []]})
 
 
+def test_nan_is_a_missing_value(engine):
+    index = engine.create([{"id": 1} | dict.fromkeys(FIELDS, float("nan"))], FIELDS)
+    (hit,) = index.search(filter=dict.fromkeys(FIELDS))
+    assert hit.spans == {"body": []}
+
+
 def test_any_printable_field_name_works(engine):
     fields = {"标题": "text", "a b": "text", "a.b": "integer", "source": "text", "key": "keyword"}
     document = {"id": 1, "标题": "长江", "a b": "黄河", "a.b": 3, "source": "珠江", "key": "k"}
@@ -67,7 +73,7 @@ def test_a_bad_document_is_named_and_changes_nothing(engine):
         ({"id": "a", "n": 1.5}, "'a', field 'n'.*1.5"),
         ({"id": "a", "n": 2**63}, "64-bit"),
         ({"id": "a", "n": True}, "64-bit"),
-        ({"id": "a", "x": float("nan")}, "finite"),
+        ({"id": "a", "x": float("inf")}, "finite"),
         ({"id": "a", "day": "01/02/2024"}, "year first"),
         ({"id": "a", "day": "2023-02-29"}, "2023-02-29"),
         ({"id": "a", "tag": "x" * 40_000}, "32,766 bytes"),

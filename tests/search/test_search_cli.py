@@ -95,6 +95,12 @@ def test_csv_as_people_save_it(run, text, encoding):
     assert documents() == [{"id": "1", "名称": "长江,\n大桥"}, {"id": "2", "名称": "黄河"}]
 
 
+def test_a_json_array_with_missing_values(run):
+    write("a.json", '\n[\n {"id": " 1 ", "t": NaN},\n {"id": 2, "t": "江"}\n]')
+    run("index", "idx", "a.json")
+    assert documents() == [{"id": "1", "t": None}, {"id": 2, "t": "江"}]
+
+
 def test_other_ids(run):
     write("a.csv", "编号,id,名称\nK1,9,长江\n")
     run("index", "idx", "a.csv", "--id-field", "编号")
@@ -121,6 +127,8 @@ def test_other_ids(run):
             "line 2: the header has 2 columns and this row has 3",
         ),
         ("a.csv", 'id,t\n1,"长\n2,江\n', "utf-8", "line 2: unexpected end"),
+        ("a.csv", "id,t,n\n1,江,2\n合计,,2\n\n", "utf-8", "line 3: remove this last row of totals"),
+        ("a.json", '[{"id": 1},\n2]', "utf-8", "a.json, item 2"),
         ("a.csv", "id,t,t\n", "utf-8", "two columns are called 't'"),
         ("a.csv", "名称\n长江\n", "utf-8", "--id-field"),
         ("a.txt", "长江", "gb18030", "a.txt is not utf-8 text"),

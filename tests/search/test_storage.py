@@ -9,6 +9,7 @@ import sys
 import textwrap
 import threading
 import zipfile
+from datetime import date
 
 import hancut
 import pytest
@@ -71,6 +72,38 @@ def test_one_writer_at_a_time_and_readers_see_its_commit(path):
     assert (first.search("熊猫").total, first.search("竹子").total) == (0, 1)
 
 
+def test_no_commit_passes_for_complete_after_an_interrupted_write(path, monkeypatch):
+    index = TantivyIndex.open(path)
+    index.add({"id": "lost"})
+    with monkeypatch.context() as patch:
+        patch.setattr("hancut.search._tantivy_engine.Writer.add", lambda *_: sys.exit())
+        with pytest.raises(SystemExit):
+            index.add({"id": 1})
+    with pytest.raises(hancut.SearchIndexError, match="call rollback"):
+        index.commit()
+    assert_whole(path)
+
+
+def test_a_reader_follows_an_index_that_was_made_anew(path):
+    reader = TantivyIndex.open(path)
+    shutil.rmtree(path)
+    with TantivyIndex.create(path, ["title"]) as index:
+        index.add({"id": 1, "title": "长江"})
+    assert reader.search("长江")[0].spans == {"title": [(0, 2)]}
+
+
+def test_an_index_of_format_1_opens(fixtures, tmp_path):
+    index = TantivyIndex.open(shutil.copytree(fixtures / "index-v1", tmp_path / "index"))
+    for _ in ("as stored", "reindexed"):
+        (hit,) = index.query('+"长江大" +"gpu" +city:武汉 +year:<1960 +km:1.67 +opened:1957-10')
+        assert (hit.id, hit.doc["opened"]) == ("wuhan", date(1957, 10, 15))
+        assert hit.spans == {"title": [(2, 5)], "body": [[], [(1, 4)]]}
+        assert index.search("客栈")[0].spans["body"] == [(8, 10)]
+        assert "山间小筑" in index.analyzer("山间小筑")
+        assert list(index.ids()) == ["7", "wuhan"]
+        index.reindex()
+
+
 def test_create_leaves_other_files_alone(tmp_path):
     (tmp_path / "notes.txt").write_text("mine")
     for taken in (tmp_path, tmp_path / "notes.txt"):
@@ -130,6 +163,7 @@ def test_a_full_disk_is_reported_and_leaves_the_index_whole(path, write, room):
         except hancut.SearchIndexError as error:
             print(error)
         resource.setrlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+        index.rollback()
         index.delete(["unknown"])
         index.commit()
     """

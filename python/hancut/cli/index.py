@@ -77,6 +77,7 @@ def run(options: argparse.Namespace) -> None:
     with ExitStack() as stack, Progress() as progress:
         sources = [_source(name, options, stack) for name in options.sources]
         total, kinds = _survey(sources, dict(options.field), index, progress)
+        gone = _files_gone(index, sources)
         if index is None:
             if not total:
                 raise DocumentError("found no documents (of a folder, .txt and .md files are read)")
@@ -87,7 +88,6 @@ def run(options: argparse.Namespace) -> None:
         ]:
             note = f"the index has no field {', '.join(map(repr, unknown))}: stored, not searched"
             print(f"hancut: {printable(note)}", file=sys.stderr)
-        gone = _files_gone(index, sources)
         with index:
             index.delete(gone)
             index.add(_stream(sources, index.fields, total, progress))
@@ -226,15 +226,16 @@ def _as_text(value: object) -> object:
     return json.dumps(value) if isinstance(value, int | float) else value
 
 
-def _files_gone(index: SearchIndex, sources: list[Source]) -> list[str]:
+def _files_gone(index: SearchIndex | None, sources: list[Source]) -> list[str]:
     """The ids of files that were indexed from these folders and are no longer there."""
     gone = []
     folders: dict[str, Path] = {}
     for source in sources:
-        if source.format != "folder":
+        folder = source.folder
+        if source.holds_files:
+            _refuse_namesake(folder, folders.setdefault(source.id_prefix, folder))
+        if index is None or source.format != "folder":
             continue
-        folder = source.path.resolve()
-        _refuse_namesake(folder, folders.setdefault(source.id_prefix, folder))
         for number, key in enumerate(index.ids(source.id_prefix)):
             relative = key.removeprefix(source.id_prefix)
             is_gone = not (folder / relative).is_file()

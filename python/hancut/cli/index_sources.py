@@ -32,7 +32,9 @@ _DELIMITERS = ",\t;|"
 _ROWS_ABOVE_HEADER = 30
 _MAX_CELL = 100_000_000
 _HEADING = re.compile(r"\s*#+[ \t\u3000]+(.+)")
-_decode_json = json.JSONDecoder(strict=False).decode
+_TOTALS = {"total", "totals", "grand total", "合计", "总计", "合計", "總計"}
+_JSON_RULE = "JSON Lines has one object on each line"
+_decode_json = json.JSONDecoder(strict=False, parse_constant=lambda _: None).decode
 
 
 @dataclass(frozen=True)
@@ -52,9 +54,14 @@ class Source:
         return () if self.row_ids else (self.id_field,) if self.id_field else ("id", "_id")
 
     @property
+    def folder(self) -> Path:
+        """The folder itself, or the one that holds the file."""
+        return (self.path if self.format == "folder" else self.path.parent).resolve()
+
+    @property
     def id_prefix(self) -> str:
-        """What the ids of a folder's files start with."""
-        return f"{self.path.resolve().name}/"
+        """What the ids of text files start with."""
+        return f"{self.folder.name}/"
 
     @property
     def holds_files(self) -> bool:
@@ -67,12 +74,12 @@ class Source:
             for path in _text_files(self.path):
                 yield self._text(path, self.id_prefix + path.relative_to(self.path).as_posix())
         elif self.format == "text":
-            yield self._text(self.path, self.path.name)
+            yield self._text(self.path, self.id_prefix + self.path.name)
         else:
             with self._open(self.path, self.name) as file:
-                records = self._json_lines(file) if self.format == "jsonl" else self._rows(file)
-                for number, (line, record) in enumerate(records, 1):
-                    place = f"{self.name}, line {line}"
+                records = self._json(file) if self.format == "jsonl" else self._rows(file)
+                for number, (within, record) in enumerate(records, 1):
+                    place = f"{self.name}, {within}"
                     yield place, self._identify(record, number, place)
 
     def _text(self, path: Path, key: str) -> Located:
@@ -80,7 +87,7 @@ class Source:
             body = file.read()
         heading = _HEADING.match(body) if path.suffix.lower() == ".md" else None
         title = heading[1].strip() if heading else path.stem
-        place = str(self.path.resolve() / path.relative_to(self.path))
+        place = str(self.folder / key.removeprefix(self.id_prefix))
         return str(path), {"id": key, "title": title, "body": body, "path": place}
 
     def _identify(self, record: dict[str, Any], number: int, place: str) -> dict[str, Any]:
@@ -89,35 +96,41 @@ class Source:
             raise DocumentError(f"{place}: {self._missing_id()}")
         if name != "id" and "id" in record:
             record["original_id"] = record.pop("id")
-        key = f"{Path(self.name).name}:{number}" if name is None else record.pop(name)
-        if name is not None and name != "id":
-            record[name] = key
-        return {"id": key} | record
+        key = f"{Path(self.name).name}:{number}" if name is None else record[name]
+        record.pop("id", None)
+        return {"id": key.strip() if isinstance(key, str) else key} | record
 
     def _missing_id(self) -> str:
         names = " or ".join(map(repr, self.id_names))
         return f"no {names}; name the field with --id-field, or number the records with --row-ids"
 
-    def _json_lines(self, file: TextIO) -> Iterator[tuple[int, dict[str, Any]]]:
+    def _json(self, file: TextIO) -> Iterator[Located]:
+        """The objects of JSON Lines, or of a file that is one JSON array."""
+        is_first = True
         for number, line in enumerate(file, 1):
             if not (line := line.lstrip("\ufeff").strip()):
                 continue
-            try:
-                record = _decode_json(line)
-                problem = f"found a {type(record).__name__}"
-            except (ValueError, RecursionError) as error:
-                record = None
-                problem = (
-                    f"{error.msg} at column {error.colno}"
-                    if isinstance(error, json.JSONDecodeError)
-                    else str(error)
-                )
-            if not isinstance(record, dict):
-                rule = "JSON Lines has one object on each line"
-                raise DocumentError(f"{self.name}, line {number}: {rule} ({problem})")
-            yield number, record
+            if is_first and line.startswith("["):
+                items = enumerate(self._decode(line + "\n" + file.read(), number), 1)
+                records = [(f"item {item}", record) for item, record in items]
+            else:
+                records = [(f"line {number}", self._decode(line, number))]
+            is_first = False
+            for within, record in records:
+                if not isinstance(record, dict):
+                    raise DocumentError(f"{self.name}, {within}: {_JSON_RULE}")
+                yield within, record
 
-    def _rows(self, file: TextIO) -> Iterator[tuple[int, dict[str, Any]]]:
+    def _decode(self, text: str, line: int) -> Any:
+        try:
+            return _decode_json(text)
+        except json.JSONDecodeError as error:
+            line, problem = line + error.lineno - 1, f"{error.msg} at column {error.colno}"
+        except (ValueError, RecursionError) as error:
+            problem = str(error)
+        raise DocumentError(f"{self.name}, line {line}: {_JSON_RULE} ({problem})")
+
+    def _rows(self, file: TextIO) -> Iterator[Located]:
         csv.field_size_limit(_MAX_CELL)
         opening = list(islice(file, _ROWS_ABOVE_HEADER))
         if not "".join(opening).strip():
@@ -126,7 +139,7 @@ class Source:
         reader = csv.reader(
             chain(opening[above:], file), delimiter=delimiter, skipinitialspace=True, strict=True
         )
-        line = above + 1
+        line, totals = above + 1, None
         try:
             header = self._column_names(next(reader))
             if repeated := next((name for name in header if name and header.count(name) > 1), None):
@@ -135,24 +148,23 @@ class Source:
             while True:
                 line = above + reader.line_num + 1
                 if (row := next(reader, None)) is None:
-                    return
+                    break
                 cells = [cell.strip() for cell in row]
-                if not any(cells) or (
-                    cells[0].lower() == header[0].lower() and self._column_names(row) == header
-                ):
+                if not any(cells) or self._column_names(row) == header:
                     continue
                 if len(cells) < width or any(cells[len(header) :]):
                     raise csv.Error(
                         f"the header has {width} columns and this row has {len(cells)}; "
                         f"a cell that holds {delimiter!r} or a line break needs quotes"
                     )
+                totals = line if cells[0].lower() in _TOTALS and not all(cells[:width]) else None
                 named = enumerate(zip(header, cells, strict=False), 1)
-                yield (
-                    line,
-                    {name or f"column {n}": cell for n, (name, cell) in named if name or cell},
-                )
+                record = {name or f"column {n}": cell for n, (name, cell) in named if name or cell}
+                yield f"line {line}", record
         except csv.Error as error:
             raise DocumentError(f"{self.name}, line {line}: {error}") from None
+        if totals:
+            raise DocumentError(f"{self.name}, line {totals}: remove this last row of totals")
 
     def _find_header(self, lines: list[str]) -> tuple[int, str]:
         """How many lines stand above the header, and its delimiter."""

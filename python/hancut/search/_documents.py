@@ -74,7 +74,7 @@ def check(document: Document, fields: Mapping[str, Field], number: int) -> Check
                 values[name] = sorted(
                     interval(field.kind, item)[0]
                     for item in _listed(given)
-                    if item is not None and (item != "" or field.kind == "keyword")
+                    if not _is_missing(item) and (item != "" or field.kind == "keyword")
                 )
         except (TypeError, ValueError) as error:
             raise DocumentError(f"document {key!r}, field {name!r}: {error}") from None
@@ -96,14 +96,14 @@ def read_id(value: object, described: str) -> str:
 
 
 def text_values(given: object) -> list[str]:
-    """The values of a text field. `None` counts as empty, so that a list keeps its places."""
+    """The values of a text field. A missing one is empty, so that a list keeps its places."""
     if isinstance(given, str):
         return [given]
     texts = []
     for item in _listed(given):
-        if not isinstance(item, str | None):
+        if not isinstance(item, str) and not _is_missing(item):
             raise TypeError(f"expected a string or a list of strings, not {type(item).__name__}")
-        texts.append(item or "")
+        texts.append(item if isinstance(item, str) else "")
     return texts
 
 
@@ -114,11 +114,18 @@ def load(source: bytes) -> dict[str, Any]:
     return document
 
 
+def _is_missing(value: object) -> bool:
+    """`None`, or the NaN and NaT that pandas writes for it."""
+    return value is None or (isinstance(value, float | datetime) and value != value)
+
+
 def _listed(given: object) -> Sequence[object]:
     return given if isinstance(given, list | tuple) else (given,)
 
 
 def _tag(value: object) -> object:
+    if _is_missing(value):
+        return None
     if isinstance(value, date):
         return {_DATE_TAG: value.isoformat()}
     if isinstance(value, numbers.Real):  # NumPy's numbers

@@ -8,9 +8,11 @@ small file, so a crash leaves either the old index or the new one.
 from __future__ import annotations
 
 import json
+import operator
 import os
 import shutil
 from pathlib import Path
+from typing import NamedTuple
 
 from .._errors import HancutError, SearchIndexError
 from ._settings import FORMAT_VERSION, Settings, check_version
@@ -33,6 +35,18 @@ class Reporting:
             raise SearchIndexError(f"{self._problem}: {error}") from error
 
 
+class Generation(NamedTuple):
+    """One build of an index. The token tells it from an index that was once at the same path."""
+
+    number: int
+    token: str
+
+    @classmethod
+    def new(cls, number: int = 1) -> Generation:
+        """A generation that is yet to be built."""
+        return cls(number, os.urandom(8).hex())
+
+
 class Folder:
     """Creates, finds and switches the generations of an index."""
 
@@ -52,38 +66,37 @@ class Folder:
             raise SearchIndexError(f"{self.path} exists, and a new index needs an empty folder")
         self.path.mkdir(parents=True, exist_ok=True)
 
-    def current(self) -> int:
-        """The number of the current generation."""
+    def current(self) -> Generation:
+        """The generation in use."""
         try:
             with open(self._manifest, "rb", buffering=0) as file:
-                manifest = json.loads(file.read())
-            version, number = manifest["format"], manifest.get("generation")
+                manifest = json.loads(file.read().decode())
+            check_version(manifest["format"], self.path)
+            return Generation(operator.index(manifest["generation"]), manifest["token"])
         except (FileNotFoundError, NotADirectoryError):
             raise SearchIndexError(f"there is no hancut index at {self.path}") from None
         except (ValueError, KeyError, TypeError) as error:
             raise SearchIndexError(f"{self._manifest} is damaged: {error}") from None
-        check_version(version, self.path)
-        if not isinstance(number, int):
-            raise SearchIndexError(f"{self._manifest} is damaged: it names no generation")
-        return number
 
-    def generation(self, number: int) -> Path:
-        """The subfolder of a generation."""
-        return self.path / f"generation-{number}"
+    def subfolder(self, generation: Generation) -> Path:
+        """Where a generation's files are."""
+        return self.path / f"generation-{generation.number}"
 
-    def settings(self, number: int) -> Settings:
+    def settings(self, generation: Generation) -> Settings:
         """The settings of a generation."""
-        return Settings.unpack((self.generation(number) / _SETTINGS).read_bytes(), self.path)
+        return Settings.unpack((self.subfolder(generation) / _SETTINGS).read_bytes(), self.path)
 
-    def begin(self, number: int, settings: Settings) -> None:
+    def begin(self, generation: Generation, settings: Settings) -> None:
         """Make the subfolder of a new generation. Of two who try at once, one fails."""
-        self.generation(number).mkdir()
-        _write(self.generation(number) / _SETTINGS, settings.pack())
+        self.subfolder(generation).mkdir()
+        _write(self.subfolder(generation) / _SETTINGS, settings.pack())
 
-    def switch(self, number: int) -> None:
+    def switch(self, generation: Generation) -> None:
         """Make a finished generation the current one, atomically."""
-        draft = self.generation(number) / _MANIFEST
-        _write(draft, json.dumps({"format": FORMAT_VERSION, "generation": number}).encode())
+        draft = self.subfolder(generation) / _MANIFEST
+        number, token = generation
+        manifest = {"format": FORMAT_VERSION, "generation": number, "token": token}
+        _write(draft, f"{json.dumps(manifest)}\n".encode())
         _sync_folder(draft.parent)
         _sync_folder(self.path)
         draft.replace(self._manifest)
@@ -91,7 +104,7 @@ class Folder:
 
     def remove_all_but_current(self) -> None:
         """Remove older and unfinished generations. The caller holds the write lock."""
-        current = self.generation(self.current())
+        current = self.subfolder(self.current())
         for path in self.path.glob("generation-[0-9]*"):
             if path != current:
                 # Windows keeps files that a reader has open; a later call removes them.

@@ -13,7 +13,7 @@ from tantivy import Query
 from .._errors import SearchIndexError
 from ._documents import Checked, load
 from ._fields import value_field
-from ._folder import Reporting
+from ._folder import Generation, Reporting
 from ._index import Page
 from ._plan import Bool, Everything, Node, Text
 from ._settings import Settings
@@ -32,9 +32,11 @@ _searching = Reporting("tantivy could not run the search")
 class Engine:
     """A generation of an index, in a folder or in memory."""
 
-    def __init__(self, settings: Settings, path: Path | None, number: int, *, new: bool) -> None:
+    def __init__(
+        self, settings: Settings, path: Path | None, generation: Generation, *, new: bool
+    ) -> None:
         self.settings = settings
-        self.number = number
+        self.generation = generation
         self.text_fields = [
             TantivyField(name, settings.analyzer, stored=False)
             for name, field in settings.fields.items()

@@ -6,19 +6,22 @@ import os
 import shutil
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from types import TracebackType
 from typing import TYPE_CHECKING
 
 from .._analyzer import Analyzer
+from .._errors import SearchIndexError
 from ._documents import Document, checked_batches
 from ._fields import FieldSpec, read_fields
-from ._folder import Folder, Reporting
+from ._folder import Folder, Generation, Reporting
 from ._index import SearchIndex
 from ._settings import Settings
 
 if TYPE_CHECKING:
     from ._tantivy_engine import Engine, Snapshot, Writer
+
+_WRITE_FAILED = "writing failed, and the index is as it was at its last commit"
 
 
 class TantivyIndex(SearchIndex):
@@ -37,6 +40,7 @@ class TantivyIndex(SearchIndex):
         self._engine = engine
         self._writer: Writer | None = None
         self._lock = threading.RLock()
+        self._has_failed = False
 
     @classmethod
     def create(
@@ -55,12 +59,12 @@ class TantivyIndex(SearchIndex):
         """
         settings = Settings.new(read_fields(fields), analyzer)
         if path is None:
-            return cls(None, _begin(None, 1, settings))
+            return cls(None, _begin(None, Generation.new(), settings))
         folder = Folder(path)
         with Reporting(f"cannot create an index at {folder.path}"):
             folder.claim()
-            engine = _begin(folder, 1, settings)
-            folder.switch(1)
+            engine = _begin(folder, Generation.new(), settings)
+            folder.switch(engine.generation)
         return cls(folder, engine)
 
     @classmethod
@@ -91,7 +95,7 @@ class TantivyIndex(SearchIndex):
     def commit(self) -> None:
         """Make the changes so far durable and visible to searches, and let others write."""
         with self._lock:
-            if self._writer is not None:
+            if self._writer is not None or self._has_failed:
                 with self._writing() as writer:
                     writer.commit()
                 self._release()
@@ -99,6 +103,7 @@ class TantivyIndex(SearchIndex):
     def rollback(self) -> None:
         """Discard the changes since the last commit, and let others write."""
         with self._lock:
+            self._has_failed = False
             if self._writer is not None:
                 self._writer.abandon()
                 self._writer = None
@@ -109,33 +114,13 @@ class TantivyIndex(SearchIndex):
         Searches use the old index until the new one is complete, and a failure leaves it whole.
         The disk needs room for both.
         """
-        from ._tantivy_engine import Writer
-
-        with self._lock:
+        with self._lock, Reporting(_WRITE_FAILED):
             self.commit()
-            with self._writing() as lock:
-                old, folder = lock.engine, self._folder
-                settings = Settings.new(old.settings.fields, analyzer or old.settings.analyzer)
-                if folder is not None:
-                    folder.remove_all_but_current()
-                engine = _begin(folder, old.number + 1, settings)
-                writer = Writer(engine)
-                try:
-                    documents = old.snapshot().documents()
-                    for batch in checked_batches(documents, settings.fields):
-                        writer.add(batch, engine.documents(batch))
-                    writer.commit()
-                    if folder is not None:
-                        folder.switch(engine.number)
-                except BaseException:
-                    writer.abandon()
-                    raise
-                finally:
-                    if folder is not None:
-                        folder.remove_all_but_current()
-            self.rollback()
-            engine.snapshot(reload=True)
-            self._engine, self._writer = engine, writer
+            try:
+                writer = _rebuild(self._folder, self._acquire().engine, analyzer)
+            finally:
+                self.rollback()
+            self._engine, self._writer = writer.engine, writer
             self._release()
 
     def __len__(self) -> int:
@@ -167,15 +152,20 @@ class TantivyIndex(SearchIndex):
 
     @contextmanager
     def _writing(self) -> Iterator[Writer]:
-        """The writer, for this thread alone. If a change fails halfway, all uncommitted ones go."""
-        with (
-            self._lock,
-            Reporting("writing failed, and the index is as it was at its last commit"),
-        ):
+        """The writer, for this thread alone."""
+        with self._lock, Reporting(_WRITE_FAILED):
+            if self._has_failed:
+                raise SearchIndexError(
+                    "a write failed or was interrupted, which discarded the changes since the "
+                    "last commit: call rollback(), then make them again"
+                )
+            writer = self._writer or self._acquire()
             try:
-                yield self._writer or self._acquire()
+                yield writer
             except BaseException:
+                # It may have stopped halfway. No later commit may pass for a complete one.
                 self.rollback()
+                self._has_failed = True
                 raise
 
     def _acquire(self) -> Writer:
@@ -185,7 +175,7 @@ class TantivyIndex(SearchIndex):
             self._reader()
             self._writer = writer = Writer(self._engine)
             # Another process may have finished reindexing just before the lock was free.
-            if self._folder is None or self._folder.current() == writer.engine.number:
+            if self._folder is None or self._folder.current() == writer.engine.generation:
                 return writer
             self.rollback()
 
@@ -198,19 +188,41 @@ class TantivyIndex(SearchIndex):
                 writer.engine.snapshot(reload=True)
 
 
-def _begin(folder: Folder | None, number: int, settings: Settings) -> Engine:
+def _begin(folder: Folder | None, generation: Generation, settings: Settings) -> Engine:
     from ._tantivy_engine import Engine
 
     if folder is None:
-        return Engine(settings, None, number, new=True)
+        return Engine(settings, None, generation, new=True)
     try:
-        folder.begin(number, settings)
-        return Engine(settings, folder.generation(number), number, new=True)
+        folder.begin(generation, settings)
+        return Engine(settings, folder.subfolder(generation), generation, new=True)
     except FileExistsError:
         raise
     except BaseException:
-        shutil.rmtree(folder.generation(number), ignore_errors=True)
+        shutil.rmtree(folder.subfolder(generation), ignore_errors=True)
         raise
+
+
+def _rebuild(folder: Folder | None, old: Engine, analyzer: Analyzer | None) -> Writer:
+    """Build the generation after `old`, switch to it, and return its writer."""
+    from ._tantivy_engine import Writer
+
+    settings = Settings.new(old.settings.fields, analyzer or old.settings.analyzer)
+    with ExitStack() as always, ExitStack() as on_failure:
+        if folder is not None:
+            folder.remove_all_but_current()
+            always.callback(folder.remove_all_but_current)
+        engine = _begin(folder, Generation.new(old.generation.number + 1), settings)
+        writer = Writer(engine)
+        on_failure.callback(writer.abandon)
+        for batch in checked_batches(old.snapshot().documents(), settings.fields):
+            writer.add(batch, engine.documents(batch))
+        writer.commit()
+        engine.snapshot(reload=True)
+        if folder is not None:
+            folder.switch(engine.generation)
+        on_failure.pop_all()
+    return writer
 
 
 def _follow(folder: Folder, engine: Engine | None) -> tuple[Engine, Snapshot]:
@@ -219,13 +231,13 @@ def _follow(folder: Folder, engine: Engine | None) -> tuple[Engine, Snapshot]:
 
     with Reporting(f"cannot read the index at {folder.path}"):
         while True:
-            number = folder.current()
+            generation = folder.current()
             try:
-                if engine is None or engine.number != number:
-                    path = folder.generation(number)
-                    engine = Engine(folder.settings(number), path, number, new=False)
+                if engine is None or engine.generation != generation:
+                    path = folder.subfolder(generation)
+                    engine = Engine(folder.settings(generation), path, generation, new=False)
                 return engine, engine.snapshot()
             except (OSError, ValueError):
                 # Reindexing may have removed that generation a moment ago.
-                if folder.current() == number:
+                if folder.current() == generation:
                     raise
