@@ -75,7 +75,17 @@ fn widen(weights: [i8; 16]) -> Row {
     weights.map(i16::from)
 }
 
-fn narrow(row: Row) -> [i8; 16] {
+/// Only the differences between a position's four weights matter, so large ones are centred first.
+fn narrow(mut row: Row) -> [i8; 16] {
+    for weights in row.as_chunks_mut::<4>().0 {
+        if weights.iter().any(|&weight| i8::try_from(weight).is_err()) {
+            let (least, most) =
+                weights.iter().fold((i16::MAX, i16::MIN), |(least, most), &weight| {
+                    (least.min(weight), most.max(weight))
+                });
+            *weights = weights.map(|weight| weight - least.midpoint(most));
+        }
+    }
     row.map(|weight| weight.clamp(i8::MIN.into(), i8::MAX.into()) as i8)
 }
 

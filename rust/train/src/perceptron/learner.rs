@@ -2,7 +2,7 @@
 
 use hancut_core::Result;
 use hancut_core::perceptron::viterbi::{self, S, Scores, Transitions};
-use hancut_core::perceptron::{MAX_FEATURE_WORD, Row, WordRow, add, add_word, gather};
+use hancut_core::perceptron::{FORBIDDEN, MAX_FEATURE_WORD, Row, WordRow, add, add_word, gather};
 
 use super::Options;
 use super::features::{Features, WordMatch};
@@ -10,6 +10,10 @@ use crate::examples::Examples;
 
 /// How many sentences pass between two reports of progress.
 const REPORT_EVERY: i64 = 1024;
+
+/// Weights are stored on the scale of this margin at most, so that those of pairs fit a byte.
+/// A larger margin then means smaller steps.
+const STORED_MARGIN: i16 = 25;
 
 pub struct Weights {
     pub rows: Vec<Row>,
@@ -29,11 +33,16 @@ impl Weights {
 /// Weights with what it takes to average them: the sum of each change times its time.
 struct Averaged<const N: usize> {
     timed_changes: Vec<[i64; N]>,
+    scale: f64,
 }
 
 impl<const N: usize> Averaged<N> {
-    fn new(weights: &[[i16; N]]) -> Self {
-        Self { timed_changes: vec![[0; N]; weights.len()] }
+    /// Brings stored `weights` to the scale of training.
+    fn new(weights: &mut [[i16; N]], scale: f64) -> Self {
+        for weight in weights.as_flattened_mut().iter_mut().filter(|weight| **weight != FORBIDDEN) {
+            *weight = (f64::from(*weight) * scale).round() as i16;
+        }
+        Self { timed_changes: vec![[0; N]; weights.len()], scale }
     }
 
     #[inline]
@@ -42,11 +51,12 @@ impl<const N: usize> Averaged<N> {
         self.timed_changes[row][lane] += i64::from(by) * time;
     }
 
+    /// Replaces `weights` with their averages, on the scale in which they are stored.
     fn average(&self, weights: &mut [[i16; N]], time: i64) {
-        for (weight, &timed) in
-            weights.as_flattened_mut().iter_mut().zip(self.timed_changes.as_flattened())
-        {
-            *weight = (f64::from(*weight) - timed as f64 / time as f64).round() as i16;
+        let lanes = weights.as_flattened_mut().iter_mut().zip(self.timed_changes.as_flattened());
+        for (weight, &timed) in lanes.filter(|(weight, _)| **weight != FORBIDDEN) {
+            *weight =
+                ((f64::from(*weight) - timed as f64 / time as f64) / self.scale).round() as i16;
         }
     }
 }
@@ -72,17 +82,18 @@ struct Learner<'a> {
 
 /// The average of the weights after each sentence of each pass.
 pub fn learn(
-    weights: Weights,
+    mut weights: Weights,
     examples: &Examples,
     features: &Features,
     classes: &[Vec<u32>],
     options: &Options,
     progress: &mut dyn FnMut(f64) -> Result<()>,
 ) -> Result<Weights> {
+    let scale = f64::from(options.margin.max(STORED_MARGIN)) / f64::from(STORED_MARGIN);
     let mut learner = Learner {
-        rows: Averaged::new(&weights.rows),
-        words: Averaged::new(&weights.words),
-        transitions: Averaged::new(&weights.transitions),
+        rows: Averaged::new(&mut weights.rows, scale),
+        words: Averaged::new(&mut weights.words, scale),
+        transitions: Averaged::new(&mut weights.transitions, scale),
         weights,
         classes,
         time: 0,
