@@ -33,7 +33,7 @@ class Choice:
 
 @dataclasses.dataclass(frozen=True)
 class Step:
-    """One decision: what was `chosen`, and its `rivals` at that place, closest first.
+    """One decision: what was `chosen`, and the `rivals` that overlap it, closest first.
 
     `margin` is how far the best path through a rival falls behind. It is None without rivals, and
     for maximum matching, which does not go by scores.
@@ -116,19 +116,21 @@ def explain(text: str | Sequence[str], system: Segmenter | Tagger | None = None)
 
 
 def _steps(text: str, choices: Iterable[Sequence[Any]], *, scored: bool) -> list[Step]:
-    """A path that avoids a choice has another one that covers its first character."""
+    """A path that avoids a choice has another one that overlaps it."""
+    chosen: list[Choice] = []
+    others: list[Choice] = []
+    for start, end, label, score, loss, is_chosen in choices:
+        if is_chosen or loss < math.inf:
+            choice = Choice(text[start:end], start, end, label, score, loss)
+            (chosen if is_chosen else others).append(choice)
     steps = []
-    covering: list[Choice] = []
-    for at, starting in itertools.groupby(choices, key=lambda choice: choice[0]):
-        covering = [choice for choice in covering if choice.end > at]
-        chosen = None
-        for start, end, label, score, loss, is_chosen in starting:
-            # An impossible choice is shown only if the user's bans have forced it.
-            if is_chosen or loss < math.inf:
-                covering.append(Choice(text[start:end], start, end, label, score, loss))
-                chosen = covering[-1] if is_chosen else chosen
-        if chosen:
-            rivals = sorted((c for c in covering if c is not chosen), key=lambda c: c.loss)
-            margin = rivals[0].loss - chosen.loss if rivals and scored else None
-            steps.append(Step(chosen, rivals, margin))
+    rivals: list[Choice] = []
+    others.reverse()
+    for choice in chosen:
+        while others and others[-1].start < choice.end:
+            rivals.append(others.pop())
+        rivals = [rival for rival in rivals if rival.end > choice.start]
+        ranked = sorted(rivals, key=lambda rival: rival.loss)
+        margin = ranked[0].loss - choice.loss if ranked and scored else None
+        steps.append(Step(choice, ranked, margin))
     return steps

@@ -2,6 +2,7 @@
 
 import html
 import itertools
+from collections import defaultdict
 from collections.abc import Iterator
 
 from ._explain import Choice, Explanation, Step, number
@@ -53,8 +54,10 @@ def figure(explanation: Explanation) -> str:
     elif not explanation.is_trellis:
         note += "Dashes mark words that the dictionary lacks. "
     note += "Small numbers are scores; + is how far the next-best path falls behind."
-    draw = _trellis if explanation.is_trellis else _word_graph
-    pictures = "".join(draw(steps) for steps in _lines(explanation))
+    pictures = "".join(
+        _trellis(steps, explanation.method != "tagger") if explanation.is_trellis else _word_graph(steps)
+        for steps in _lines(explanation)
+    )
     return f'<div class="hancut">{_STYLE}<p lang="zh">{words}</p><p class="note">{note}</p>{pictures}</div>'
 
 
@@ -86,8 +89,7 @@ def _column_room(step: Step) -> int:
     return max(map(_room, [step.chosen.text, *labels]))
 
 
-def _trellis(steps: list[Step]) -> str:
-    is_bmes = all(c.label in "BMES" for step in steps for c in [step.chosen, *step.rivals])
+def _trellis(steps: list[Step], is_bmes: bool) -> str:
     edges = [0, *itertools.accumulate(map(_column_room, steps))]
     boxes: dict[Choice, Box] = {}
     for step, (left, right) in zip(steps, itertools.pairwise(edges), strict=True):
@@ -136,17 +138,23 @@ def _svg(
         f'<text class="head" x="{(left + right) / 2}" y="20">{_text(text)}</text>'
         for text, left, right in heads
     ]
+    starting = defaultdict(list)
+    for choice in boxes:
+        starting[choice.start].append(choice)
     links = [
         (roles.get(one) == roles.get(other) == "chosen", boxes[one], boxes[other])
-        for one, other in itertools.permutations(boxes, 2)
-        if one.end == other.start and (not is_bmes or (one.label in "BM") == (other.label in "ME"))
+        for one in boxes
+        for other in starting[one.end]
+        if not is_bmes or (one.label in "BM") == (other.label in "ME")
     ]
     for is_chosen, (_, top, at), (_, next_top, _) in sorted(links):
         points = f"M{at - _GAP / 2} {top + _NODE_HEIGHT / 2}L{at + _GAP / 2} {next_top + _NODE_HEIGHT / 2}"
         parts.append(f'<path class="{"chosen" if is_chosen else ""}" d="{points}"/>')
     for choice, box in boxes.items():
         classes = roles.get(choice, "") + " unknown" * (choice.label == "unknown")
-        parts.append(_node(choice, choice.label if is_trellis else choice.text, classes, box))
+        # A word that runs over the line's end shows only its part on this line.
+        shown = choice.text[max(0, steps[0].chosen.start - choice.start) : steps[-1].chosen.end - choice.start]
+        parts.append(_node(choice, choice.label if is_trellis else shown, classes, box))
     bottom = max(top for _, top, _ in boxes.values()) + _ROW + 8
     for step in steps:
         if step.margin is not None:

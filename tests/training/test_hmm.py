@@ -21,6 +21,14 @@ def test_the_counts():
     assert tables["emission"]["B"] == {"北": 2, "图": 1}
 
 
+def test_the_trigrams_agree_with_a_plain_count():
+    corpus = [[word * (1 + len(words) % 3) for word in words] for words in random_corpus(0, 300)]
+    padded = [["<s>", *bmes(words), "</s>"] for words in corpus]
+    plain = Counter(tuple(tags[at : at + 3]) for tags in padded for at in range(len(tags) - 2))
+    counted = hancut.train(corpus, "hmm").tables(counts=True)["transition"]
+    assert {(a, b, c): n for a in counted for b in counted[a] for c, n in counted[a][b].items()} == plain
+
+
 def test_each_smoothing_factor_is_added_to_its_own_counts():
     model = hancut.train(
         CORPUS, "hmm", transition_smoothing=2, emission_smoothing=0.5, unseen="uniform"

@@ -21,7 +21,7 @@ use crate::symbol::{self, BLANK, Symbol, USER_WORD};
 use crate::text::Span;
 use crate::{Error, Result};
 use guess::Guesser;
-use known::KnownWords;
+use known::CommonWords;
 
 /// A tagger's sections start with this.
 pub const NAME: &str = "tagger";
@@ -69,7 +69,7 @@ impl Options {
 pub struct Scratch {
     atoms: Atoms,
     words: Words,
-    guessing: Guessing,
+    memory: ColumnMemory,
     viterbi: Viterbi,
     states: Vec<State>,
 }
@@ -81,12 +81,15 @@ struct Words {
     spans: Vec<Span>,
 }
 
-/// The words that are long or unknown: where they are in the text and the tables, and their columns.
 #[derive(Default)]
-struct Guessing {
-    others: Vec<(usize, Span, [u32; 2], guess::Clues)>,
+struct ColumnMemory {
+    keys: Vec<u64>,
+    /// The words that are not common.
+    missing: Vec<usize>,
+    /// Those of them that are not blank, with their places in the tables, and their columns.
+    others: Vec<(usize, usize, guess::Clues)>,
     trellis: Trellis,
-    scratch: guess::Scratch,
+    guessing: guess::Scratch,
 }
 
 impl Scratch {
@@ -140,7 +143,7 @@ pub struct Tagger {
     options: Options,
     hmm: Hmm,
     guesser: Guesser,
-    known: OnceLock<KnownWords>,
+    common: OnceLock<CommonWords>,
     /// The tag of each state.
     tags: Vec<State>,
 }
@@ -159,7 +162,7 @@ impl Tagger {
             states.iter().position(|tag| tag == tag_of(name)).unwrap_or(state) as State
         };
         Ok(Self {
-            known: OnceLock::new(),
+            common: OnceLock::new(),
             tags: states.iter().enumerate().map(tag).collect(),
             options: read_json(&sections, "tagger.options")?,
             guesser: Guesser::load(&sections, tag_count(states))?,
@@ -261,9 +264,9 @@ impl Tagger {
 
     /// Replaces `tags` with the tag of each word that `scratch` has read.
     pub fn decode(&self, scratch: &mut Scratch, tags: &mut Vec<State>) {
-        let Scratch { words, guessing, viterbi, states, .. } = scratch;
+        let Scratch { words, memory, viterbi, states, .. } = scratch;
         states.clear();
-        self.hmm.decode(self.columns(words, guessing).into_iter(), viterbi, states);
+        self.hmm.decode(self.columns(words, memory).into_iter(), viterbi, states);
         let Words { symbols, spans: words } = words;
         tags.clear();
         let mut states = states.iter().map(|&state| self.tags[usize::from(state)]);
@@ -278,7 +281,7 @@ impl Tagger {
 
     /// The log probability of the words that `scratch` has read.
     pub fn log_likelihood(&self, scratch: &mut Scratch) -> f64 {
-        let columns = self.columns(&scratch.words, &mut scratch.guessing);
+        let columns = self.columns(&scratch.words, &mut scratch.memory);
         hmm::log_likelihood(self.hmm.transitions(), columns.into_iter())
     }
 
@@ -286,7 +289,7 @@ impl Tagger {
     pub fn choices(&self, scratch: &mut Scratch) -> Result<Vec<Choice<'_>>> {
         check_graph_text(scratch.words.symbols.len())?;
         self.decode(scratch, &mut Vec::new());
-        let columns = self.columns(&scratch.words, &mut scratch.guessing);
+        let columns = self.columns(&scratch.words, &mut scratch.memory);
         let graph = hmm::trellis_graph(self.hmm.transitions(), columns.into_iter());
         let shown = (0..)
             .zip(&scratch.words.spans)
@@ -298,31 +301,45 @@ impl Tagger {
             .collect())
     }
 
-    /// The candidates of each word that is not blank.
-    fn columns<'a>(&'a self, words: &Words, guessing: &'a mut Guessing) -> Vec<&'a [Candidate]> {
-        let known = self.known.get_or_init(|| KnownWords::new(&self.hmm, |row| self.is_known(row)));
-        let Guessing { others, trellis, scratch } = guessing;
-        let (table, mut columns) = (self.hmm.emissions(), Vec::with_capacity(words.spans.len()));
+    /// The candidates of each word that is not blank. Each pass fetches what the next one reads.
+    fn columns<'a>(&'a self, words: &Words, memory: &'a mut ColumnMemory) -> Vec<&'a [Candidate]> {
+        let common =
+            self.common.get_or_init(|| CommonWords::new(&self.hmm, |row| self.is_known(row)));
+        let ColumnMemory { keys, missing, others, trellis, guessing } = memory;
+        let (table, word) =
+            (self.hmm.emissions(), |at: usize| &words.symbols[words.spans[at].range()]);
+        keys.clear();
+        keys.extend(
+            (0..words.spans.len()).map(|at| known::key(word(at))).inspect(|&key| common.fetch(key)),
+        );
+
+        missing.resize(keys.len(), 0);
+        let mut count = 0;
+        let look_up = |(at, &key)| {
+            let column = common.get(key);
+            missing[count] = at;
+            count += usize::from(column.is_empty());
+            column
+        };
+        let mut columns: Vec<_> = keys.iter().enumerate().map(look_up).collect();
+
         others.clear();
-        for span in &words.spans {
-            let word = &words.symbols[span.range()];
-            let column = known.get(word);
-            if column.is_empty() {
-                if is_blank(word) {
-                    continue;
-                }
-                others.push((columns.len(), *span, table.locate(word), self.guesser.locate(word)));
-            }
-            columns.push(column);
+        let unsettled = missing[..count].iter().filter(|&&at| !is_blank(word(at)));
+        others.extend(
+            unsettled.map(|&at| (at, table.locate(word(at)), self.guesser.locate(word(at)))),
+        );
+        for (_, place, clues) in &*others {
+            table.fetch(*place);
+            self.guesser.fetch(clues);
         }
         trellis.clear();
-        for (_, span, place, clues) in &*others {
-            let row = table.find(*place, &words.symbols[span.range()]);
+        for (at, place, clues) in &*others {
+            let row = table.find(*place, word(*at));
             if self.is_known(row) {
                 trellis.push(known::candidates(&self.hmm, row));
             } else {
                 // An unknown word counts as seen once, shared out among its likely tags.
-                let shares = guess::likeliest(self.guesser.guess(clues, row, scratch));
+                let shares = guess::likeliest(self.guesser.guess(clues, row, guessing));
                 trellis.push(shares.map(|(state, share)| Candidate {
                     state,
                     score: hmm::quick_log(share) - self.hmm.log_total(state),
@@ -330,6 +347,9 @@ impl Tagger {
             }
         }
         others.iter().zip(trellis.columns()).for_each(|(other, column)| columns[other.0] = column);
+        if others.len() < count {
+            columns.retain(|column| !column.is_empty());
+        }
         columns
     }
 }

@@ -5,6 +5,7 @@
 
 use hancut_core::hmm::{BOUNDARY, Counts, State};
 use hancut_core::methods::characters::{self, place};
+use hancut_core::perceptron::viterbi::M;
 use hancut_core::symbol::Symbol;
 use hashbrown::HashMap;
 
@@ -18,9 +19,9 @@ pub const NO_WORD: u32 = u32::MAX;
 #[derive(Default)]
 pub struct Tally {
     speller: Speller,
-    /// For each word as the corpus has it, the range of `pieces` that it is made of.
-    spellings: HashMap<Box<str>, (u32, u32)>,
-    pieces: Vec<Piece>,
+    /// Nearly every word of the corpus is short and in one piece, and has its count beside its key.
+    short: HashMap<u128, Piece>,
+    others: HashMap<Box<str>, Vec<Piece>>,
     ids: HashMap<Box<[Symbol]>, u32>,
     tags: TagTrigrams,
     /// Each pair of words in a row, by id, if pairs are wanted.
@@ -40,43 +41,45 @@ impl Tally {
     }
 
     pub fn add(&mut self, sentence: &Sentence) {
-        let mut last = NO_WORD;
+        let Self { speller, short, others, ids, tags, bigrams, .. } = self;
+        let (mut last, mut rest) = (NO_WORD, sentence.text().as_bytes());
+        let mut follow = |id| {
+            if let Some(bigrams) = bigrams {
+                *bigrams.entry([std::mem::replace(&mut last, id), id]).or_default() += 1;
+            }
+        };
         for word in sentence.words() {
-            let (start, end) =
-                self.spellings.get(word).copied().unwrap_or_else(|| self.spell(word));
-            for piece in &mut self.pieces[start as usize..end as usize] {
+            let key = pack(rest, word.len());
+            rest = &rest[word.len()..];
+            let pieces = match short.get_mut(&key) {
+                Some(piece) => std::slice::from_mut(piece),
+                None => match others.get_mut(word) {
+                    Some(pieces) => pieces,
+                    None => match spell(word, speller, ids) {
+                        mut pieces if pieces.len() == 1 && key != TOO_LONG => {
+                            std::slice::from_mut(short.entry(key).or_insert(pieces.remove(0)))
+                        }
+                        pieces => others.entry(word.into()).or_insert(pieces),
+                    },
+                },
+            };
+            for piece in pieces {
                 piece.count += 1;
-                self.tags.add_word(piece.length as usize);
-                if let Some(bigrams) = &mut self.bigrams {
-                    *bigrams
-                        .entry([std::mem::replace(&mut last, piece.id), piece.id])
-                        .or_default() += 1;
-                }
+                tags.add_word(piece.length as usize);
+                follow(piece.id);
             }
         }
-        if let Some(bigrams) = &mut self.bigrams {
-            *bigrams.entry([last, NO_WORD]).or_default() += 1;
-        }
+        follow(NO_WORD);
         self.tags.end_sentence();
         self.sentences += 1;
-    }
-
-    #[cold]
-    fn spell(&mut self, word: &str) -> (u32, u32) {
-        let start = self.pieces.len() as u32;
-        for symbols in self.speller.pieces(word) {
-            let next = self.ids.len() as u32;
-            let id = *self.ids.entry(symbols.into()).or_insert(next);
-            self.pieces.push(Piece { id, length: symbols.len() as u32, count: 0 });
-        }
-        *self.spellings.entry(word.into()).or_insert((start, self.pieces.len() as u32))
     }
 
     /// Each word with its count, by id.
     pub fn words(&self) -> Vec<(&[Symbol], u64)> {
         let mut words = vec![(&[][..], 0); self.ids.len()];
         self.ids.iter().for_each(|(symbols, &id)| words[id as usize].0 = symbols);
-        self.pieces.iter().for_each(|piece| words[piece.id as usize].1 += piece.count);
+        let pieces = self.short.values().chain(self.others.values().flatten());
+        pieces.for_each(|piece| words[piece.id as usize].1 += piece.count);
         words
     }
 
@@ -84,6 +87,32 @@ impl Tally {
     pub fn character_counts(&self) -> Counts {
         self.tags.with_emissions(self.words())
     }
+}
+
+const TOO_LONG: u128 = 0;
+
+/// The first `length` bytes of `text` and that length, as one number.
+#[inline]
+fn pack(text: &[u8], length: usize) -> u128 {
+    if length >= size_of::<u128>() {
+        return TOO_LONG;
+    }
+    let padded = || std::array::from_fn(|at| text.get(at).copied().unwrap_or(0));
+    let bytes = u128::from_le_bytes(text.first_chunk().copied().unwrap_or_else(padded));
+    bytes << (128 - 8 * length) | length as u128
+}
+
+#[cold]
+fn spell(word: &str, speller: &mut Speller, ids: &mut HashMap<Box<[Symbol]>, u32>) -> Vec<Piece> {
+    let piece = |symbols: &[Symbol]| {
+        let next = ids.len() as u32;
+        Piece {
+            id: *ids.entry(symbols.into()).or_insert(next),
+            length: symbols.len() as u32,
+            count: 0,
+        }
+    };
+    speller.pieces(word).map(piece).collect()
 }
 
 /// The counts of a character HMM for which each of `words` is a sentence, seen once.
@@ -96,48 +125,56 @@ pub fn spelling_counts<'a>(words: impl Iterator<Item = &'a [Symbol]> + Clone) ->
     tags.with_emissions(words.map(|word| (word, 1)))
 }
 
-/// Three bits hold B, M, E or S, or the low bits of the boundary.
-const TAG_BITS: usize = 3;
-const TAG_MASK: usize = (1 << TAG_BITS) - 1;
-const TRIGRAMS: usize = 1 << (3 * TAG_BITS);
+/// Longer words differ from this length only by more M in a row.
+const LONG: usize = 4;
+const LENGTH_BITS: usize = 3;
+const TRIGRAMS: usize = 1 << (3 * LENGTH_BITS);
 
+/// Counts trigrams of tags through trigrams of word lengths, which takes no loop over the atoms.
+/// The boundary has length 0.
 struct TagTrigrams {
-    counts: [u64; TRIGRAMS],
-    /// The last three tags.
+    by_lengths: [u64; TRIGRAMS],
+    /// The last three lengths.
     recent: usize,
+    /// The atoms of long words past [`LONG`].
+    middles: u64,
 }
 
 impl Default for TagTrigrams {
     fn default() -> Self {
-        Self { counts: [0; TRIGRAMS], recent: TRIGRAMS - 1 }
+        Self { by_lengths: [0; TRIGRAMS], recent: 0, middles: 0 }
     }
 }
 
 impl TagTrigrams {
     #[inline]
-    fn add(&mut self, tag: State) {
-        self.recent = (self.recent << TAG_BITS | usize::from(tag) & TAG_MASK) % TRIGRAMS;
-        self.counts[self.recent] += 1;
-    }
-
-    #[inline]
     fn add_word(&mut self, length: usize) {
-        (0..length).for_each(|at| self.add(place(at, length)));
+        self.recent = (self.recent << LENGTH_BITS | length.min(LONG)) % TRIGRAMS;
+        self.by_lengths[self.recent] += 1;
+        self.middles += length.saturating_sub(LONG) as u64;
     }
 
     fn end_sentence(&mut self) {
-        self.add(BOUNDARY);
-        self.recent = TRIGRAMS - 1;
+        self.add_word(0);
+        self.recent = 0;
     }
 
     fn with_emissions<'a>(&self, words: impl IntoIterator<Item = (&'a [Symbol], u64)>) -> Counts {
         let mut counts = characters::new_counts();
-        for (tags, &count) in self.counts.iter().enumerate().filter(|&(_, &count)| count > 0) {
-            let tag = |back: usize| match tags >> (back * TAG_BITS) & TAG_MASK {
-                TAG_MASK => BOUNDARY,
-                tag => tag as State,
+        counts.trigrams.extend((self.middles > 0).then_some(([M as State; 3], self.middles)));
+        for (lengths, &count) in self.by_lengths.iter().enumerate().filter(|&(_, &count)| count > 0)
+        {
+            let lengths =
+                [2, 1, 0].map(|back| (lengths >> (back * LENGTH_BITS)) % (1 << LENGTH_BITS));
+            let tags_of = |length: usize| {
+                (0..length.max(1))
+                    .map(move |at| if length == 0 { BOUNDARY } else { place(at, length) })
             };
-            counts.trigrams.insert([2, 1, 0].map(tag), count);
+            let tags: Vec<_> = lengths.into_iter().flat_map(tags_of).collect();
+            // The trigrams that end in the last word.
+            for trigram in tags.windows(3).rev().take(lengths[2].max(1)) {
+                *counts.trigrams.entry([trigram[0], trigram[1], trigram[2]]).or_default() += count;
+            }
         }
         let mut emissions: HashMap<_, u64> = HashMap::new();
         for (word, count) in words {

@@ -139,19 +139,29 @@ impl CountTable {
         self.find(self.locate(key), key)
     }
 
-    /// The first half of [`get`](Self::get). Locating many keys at once overlaps their cache misses.
+    /// Starts to fetch the bucket of `key`. Taking many keys through this, [`fetch`](Self::fetch)
+    /// and [`find`](Self::find) in turn overlaps their cache misses.
     #[inline]
-    pub fn locate(&self, key: &[Symbol]) -> [u32; 2] {
+    pub fn locate(&self, key: &[Symbol]) -> usize {
         let bucket = bucket(shorten(key), self.starts.len() - 1);
-        prefetch(self.records.as_ptr().wrapping_add(self.starts[bucket] as usize));
-        [self.starts[bucket], self.starts[bucket + 1]]
+        prefetch(self.starts.as_ptr().wrapping_add(bucket));
+        bucket
     }
 
-    /// The second half of [`get`](Self::get).
+    /// Starts to fetch a bucket's records.
     #[inline]
-    pub fn find(&self, [start, end]: [u32; 2], key: &[Symbol]) -> Row<'_> {
-        let key = shorten(key);
-        let bucket = self.records.get(start as usize..end as usize).unwrap_or_default();
+    pub fn fetch(&self, bucket: usize) {
+        let records = self.records.as_ptr().wrapping_add(self.starts[bucket] as usize);
+        prefetch(records);
+        prefetch(records.wrapping_byte_add(48));
+    }
+
+    /// The row of `key`, which is in this bucket or nowhere.
+    #[inline]
+    pub fn find(&self, bucket: usize, key: &[Symbol]) -> Row<'_> {
+        let (key, range) =
+            (shorten(key), self.starts[bucket] as usize..self.starts[bucket + 1] as usize);
+        let bucket = self.records.get(range).unwrap_or_default();
         // Keys are so short that a loop beats a call to memcmp.
         let is_key = |stored: &[Symbol]| {
             stored.len() == key.len() && stored.iter().zip(key).all(|(a, b)| a == b)

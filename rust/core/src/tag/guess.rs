@@ -43,7 +43,7 @@ fn clues_of(word: &[Symbol]) -> [Clue; 4] {
 /// A word's clues, and where those of its two ends are stored.
 pub struct Clues {
     clues: [Clue; 4],
-    ends: [[u32; 2]; 2],
+    ends: [usize; 2],
 }
 
 /// Memory that guessing reuses.
@@ -92,6 +92,12 @@ impl Guesser {
     pub fn locate(&self, word: &[Symbol]) -> Clues {
         let clues = clues_of(word);
         Clues { clues, ends: [self.clues.locate(&clues[2]), self.clues.locate(&clues[3])] }
+    }
+
+    /// Goes on fetching them.
+    #[inline]
+    pub fn fetch(&self, word: &Clues) {
+        word.ends.iter().for_each(|&bucket| self.clues.fetch(bucket));
     }
 
     /// The probability of each tag for a word. `sightings` are its own few.
