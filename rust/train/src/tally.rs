@@ -6,6 +6,7 @@
 use hancut_core::hmm::{BOUNDARY, Counts, State};
 use hancut_core::methods::characters::{self, place};
 use hancut_core::perceptron::viterbi::M;
+use hancut_core::perfect_hash::{mix, prefetch};
 use hancut_core::symbol::Symbol;
 use hashbrown::HashMap;
 
@@ -19,9 +20,12 @@ pub const NO_WORD: u32 = u32::MAX;
 #[derive(Default)]
 pub struct Tally {
     speller: Speller,
-    /// Nearly every word of the corpus is short and in one piece, and has its count beside its key.
-    short: HashMap<u128, Piece>,
-    others: HashMap<Box<str>, Vec<Piece>>,
+    /// A short word of one piece has one slot here, which can be fetched ahead. The first word to
+    /// come, mostly the commoner, gets it.
+    short: Vec<Slot>,
+    /// The key and the slot of each word of the sentence.
+    keys: Vec<(u128, usize)>,
+    others: HashMap<String, Vec<Piece>>,
     ids: HashMap<Box<[Symbol]>, u32>,
     tags: TagTrigrams,
     /// Each pair of words in a row, by id, if pairs are wanted.
@@ -29,6 +33,13 @@ pub struct Tally {
     pub sentences: u64,
 }
 
+const SLOT_BITS: u32 = 17;
+
+#[derive(Clone, Default)]
+#[repr(align(32))]
+struct Slot(u128, Piece);
+
+#[derive(Clone, Default)]
 struct Piece {
     id: u32,
     length: u32,
@@ -41,27 +52,34 @@ impl Tally {
     }
 
     pub fn add(&mut self, sentence: &Sentence) {
-        let Self { speller, short, others, ids, tags, bigrams, .. } = self;
+        let Self { speller, short, keys, others, ids, tags, bigrams, .. } = self;
+        short.resize(1 << SLOT_BITS, Slot::default());
         let (mut last, mut rest) = (NO_WORD, sentence.text().as_bytes());
+        keys.clear();
+        keys.extend(sentence.words().map(|word| {
+            let key = pack(rest, word.len());
+            rest = &rest[word.len()..];
+            let slot = (mix(mix((key >> 64) as u64) ^ key as u64) >> (64 - SLOT_BITS)) as usize;
+            prefetch(&short[slot]);
+            (key, slot)
+        }));
         let mut follow = |id| {
             if let Some(bigrams) = bigrams {
                 *bigrams.entry([std::mem::replace(&mut last, id), id]).or_default() += 1;
             }
         };
-        for word in sentence.words() {
-            let key = pack(rest, word.len());
-            rest = &rest[word.len()..];
-            let pieces = match short.get_mut(&key) {
-                Some(piece) => std::slice::from_mut(piece),
-                None => match others.get_mut(word) {
-                    Some(pieces) => pieces,
-                    None => match spell(word, speller, ids) {
-                        mut pieces if pieces.len() == 1 && key != TOO_LONG => {
-                            std::slice::from_mut(short.entry(key).or_insert(pieces.remove(0)))
-                        }
-                        pieces => others.entry(word.into()).or_insert(pieces),
-                    },
-                },
+        for (word, &(key, slot)) in sentence.words().zip(&*keys) {
+            let slot = &mut short[slot];
+            if slot.0 == EMPTY
+                && key != TOO_LONG
+                && !others.contains_key(word)
+                && let [piece] = &spell(word, speller, ids)[..]
+            {
+                *slot = Slot(key, piece.clone());
+            }
+            let pieces = match slot.0 == key {
+                true => std::slice::from_mut(&mut slot.1),
+                false => others.entry_ref(word).or_insert_with(|| spell(word, speller, ids)),
             };
             for piece in pieces {
                 piece.count += 1;
@@ -78,7 +96,12 @@ impl Tally {
     pub fn words(&self) -> Vec<(&[Symbol], u64)> {
         let mut words = vec![(&[][..], 0); self.ids.len()];
         self.ids.iter().for_each(|(symbols, &id)| words[id as usize].0 = symbols);
-        let pieces = self.short.values().chain(self.others.values().flatten());
+        let pieces = self
+            .short
+            .iter()
+            .filter(|slot| slot.0 != EMPTY)
+            .map(|slot| &slot.1)
+            .chain(self.others.values().flatten());
         pieces.for_each(|piece| words[piece.id as usize].1 += piece.count);
         words
     }
@@ -89,7 +112,9 @@ impl Tally {
     }
 }
 
-const TOO_LONG: u128 = 0;
+/// No word has these keys.
+const EMPTY: u128 = 0;
+const TOO_LONG: u128 = u128::MAX;
 
 /// The first `length` bytes of `text` and that length, as one number.
 #[inline]
