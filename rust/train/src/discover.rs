@@ -13,6 +13,8 @@ use crate::{Progress, Stage};
 
 /// The most characters in a word that can be found.
 pub const MAX_LENGTH: usize = 16;
+/// Phrases have neighbours even more varied than words do, so more than this earns nothing.
+const ENOUGH_ENTROPY: f64 = 2.0;
 /// Stands for whatever lies between two runs of Han characters.
 const GAP: u32 = 0;
 /// Positions are sorted in this many parts, between which the work can be stopped.
@@ -107,7 +109,7 @@ impl RawText {
             if cohesion >= options.min_cohesion
                 && known.iter().all(|known| known.count(symbols) == 0)
             {
-                let score = count.ln() * (cohesion + count.ln()) * entropy.min(2.5);
+                let score = count.ln().powi(2) * cohesion * entropy.min(ENOUGH_ENTROPY);
                 found.push(Found { word, count: count as u32, cohesion, entropy, score });
             }
         }

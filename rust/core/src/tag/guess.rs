@@ -20,6 +20,8 @@ const WORD_PRIOR: f32 = 0.7;
 const LISTED: f32 = 1.5;
 /// Tags that are less likely than this, against the likeliest, are not considered.
 const LEAST_SHARE: f32 = 0.04;
+/// Bounds the work for one word, however large the tag set.
+const MOST_TAGS: usize = 48;
 
 /// How many patterns of length and repetition there are, and how many with the ends' classes.
 const PATTERNS: Symbol = 6 << 3;
@@ -143,7 +145,9 @@ fn refine(shares: &mut [f32], row: Row, prior: f32) {
 #[inline]
 pub fn likeliest(shares: &[f32]) -> impl Iterator<Item = (State, f32)> {
     // Positive floats are ordered as their bits are, which vectorises.
-    let least =
-        f32::from_bits(shares.iter().map(|share| share.to_bits()).max().unwrap_or(0)) * LEAST_SHARE;
-    (0..=State::MAX).zip(shares.iter().copied()).filter(move |&(_, share)| share >= least)
+    let top = f32::from_bits(shares.iter().map(|share| share.to_bits()).max().unwrap_or(0));
+    let least = (top * LEAST_SHARE).max(1.0 / MOST_TAGS as f32).min(top);
+    let likely =
+        (0..=State::MAX).zip(shares.iter().copied()).filter(move |&(_, share)| share >= least);
+    likely.take(MOST_TAGS)
 }
