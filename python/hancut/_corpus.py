@@ -145,7 +145,7 @@ def split_corpus(
     if len(counts) < 2:
         raise CorpusError("a corpus needs two different sentences to be split")
     random.Random(seed).shuffle(counts)
-    room, held_out = max(1, round(test * len(sentences))), set()
+    room, held_out = max(1, round(test * len(sentences))), set[str]()
     for text, count in counts:
         if count <= room and len(held_out) < len(counts) - 1:
             held_out.add(text)

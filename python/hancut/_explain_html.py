@@ -41,8 +41,11 @@ Box = tuple[float, float, float]
 def page(explanation: Explanation) -> str:
     """A whole HTML document."""
     title = _text(" / ".join(explanation.words[:12]))
-    head = f'<meta charset="utf-8"><meta name="viewport" content="width=device-width"><title>{title}</title>'
-    return f'<!doctype html>\n<html lang="en"><head>{head}</head><body>{figure(explanation)}</body></html>\n'
+    return (
+        '<!doctype html>\n<html lang="en"><head><meta charset="utf-8">'
+        f'<meta name="viewport" content="width=device-width"><title>{title}</title></head>'
+        f"<body>{figure(explanation)}</body></html>\n"
+    )
 
 
 def figure(explanation: Explanation) -> str:
@@ -55,10 +58,13 @@ def figure(explanation: Explanation) -> str:
         note += "Dashes mark words that the dictionary lacks. "
     note += "Small numbers are scores; + is how far the next-best path falls behind."
     pictures = "".join(
-        _trellis(steps, explanation.method != "tagger") if explanation.is_trellis else _word_graph(steps)
+        _trellis(steps, explanation.method != "tagger")
+        if explanation.is_trellis
+        else _word_graph(steps)
         for steps in _lines(explanation)
     )
-    return f'<div class="hancut">{_STYLE}<p lang="zh">{words}</p><p class="note">{note}</p>{pictures}</div>'
+    caption = f'<p lang="zh">{words}</p><p class="note">{note}</p>'
+    return f'<div class="hancut">{_STYLE}{caption}{pictures}</div>'
 
 
 def _text(text: str) -> str:
@@ -134,10 +140,7 @@ def _svg(
 ) -> str:
     roles = {step.rivals[0]: "rival" for step in steps if step.rivals}
     roles |= {step.chosen: "chosen" for step in steps}
-    parts = [
-        f'<text class="head" x="{(left + right) / 2}" y="20">{_text(text)}</text>'
-        for text, left, right in heads
-    ]
+    parts = [_label(_text(text), "head", left, right, 20) for text, left, right in heads]
     starting = defaultdict(list)
     for choice in boxes:
         starting[choice.start].append(choice)
@@ -148,33 +151,35 @@ def _svg(
         if not is_bmes or (one.label in "BM") == (other.label in "ME")
     ]
     for is_chosen, (_, top, at), (_, next_top, _) in sorted(links):
-        points = f"M{at - _GAP / 2} {top + _NODE_HEIGHT / 2}L{at + _GAP / 2} {next_top + _NODE_HEIGHT / 2}"
+        leaves, enters = (edge + _NODE_HEIGHT / 2 for edge in (top, next_top))
+        points = f"M{at - _GAP / 2} {leaves}L{at + _GAP / 2} {enters}"
         parts.append(f'<path class="{"chosen" if is_chosen else ""}" d="{points}"/>')
     for choice, box in boxes.items():
         classes = roles.get(choice, "") + " unknown" * (choice.label == "unknown")
         # A word that runs over the line's end shows only its part on this line.
-        shown = choice.text[max(0, steps[0].chosen.start - choice.start) : steps[-1].chosen.end - choice.start]
+        shown = choice.text[
+            max(0, steps[0].chosen.start - choice.start) : steps[-1].chosen.end - choice.start
+        ]
         parts.append(_node(choice, choice.label if is_trellis else shown, classes, box))
     bottom = max(top for _, top, _ in boxes.values()) + _ROW + 8
     for step in steps:
         if step.margin is not None:
             left, _, right = boxes[step.chosen]
-            parts.append(
-                f'<text class="margin" x="{(left + right) / 2}" y="{bottom}">{step.margin:+.1f}</text>'
-            )
-    size = heads[-1][2], bottom + 8
-    return (
-        f'<svg lang="zh" width="{size[0]}" viewBox="0 0 {size[0]} {size[1]}">{"".join(parts)}</svg>'
-    )
+            parts.append(_label(f"{step.margin:+.1f}", "margin", left, right, bottom))
+    across = heads[-1][2]
+    size = f'width="{across}" viewBox="0 0 {across} {bottom + 8}"'
+    return f'<svg lang="zh" {size}>{"".join(parts)}</svg>'
 
 
-def _node(choice: Choice, label: str, classes: str, box: Box) -> str:
+def _label(markup: str, style: str, left: float, right: float, baseline: float) -> str:
+    return f'<text class="{style}" x="{(left + right) / 2}" y="{baseline}">{markup}</text>'
+
+
+def _node(choice: Choice, name: str, classes: str, box: Box) -> str:
     left, top, right = box
-    tip = (
-        f"{choice.text} {choice.label}: score {choice.score:.2f}, {choice.loss:.2f} behind the best"
-    )
-    return (
-        f'<g class="{classes}"><title>{_text(tip)}</title>'
-        f'<rect x="{left + _GAP / 2}" y="{top}" width="{right - left - _GAP}" height="{_NODE_HEIGHT}" rx="6"/>'
-        f'<text x="{(left + right) / 2}" y="{top + 19}">{_text(label)} <tspan>{number(choice.score)}</tspan></text></g>'
-    )
+    tip = f"{choice.text} {choice.label}: score {choice.score:.2f}, {choice.loss:.2f} behind"
+    size = f'width="{right - left - _GAP}" height="{_NODE_HEIGHT}"'
+    shape = f'<rect x="{left + _GAP / 2}" y="{top}" {size} rx="6"/>'
+    markup = f"{_text(name)} <tspan>{number(choice.score)}</tspan>"
+    label = _label(markup, "", left, right, top + 19)
+    return f'<g class="{classes}"><title>{_text(tip)}</title>{shape}{label}</g>'

@@ -35,7 +35,7 @@ def checked_settings(settings: Mapping[str, Any], changes: Mapping[str, Any]) ->
         raise ValueError(f"order must be 1 or 2, not {changes['order']!r}")
     for name, value in changes.items():
         kind = {"order": int, "unseen": str, "beam": Real | None}.get(name, Real)
-        if not isinstance(value, kind):  # type: ignore[arg-type]
+        if not isinstance(value, kind):
             raise TypeError(f"{name} cannot be {value!r}")
     return {**settings, **changes}
 

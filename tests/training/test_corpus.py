@@ -97,9 +97,12 @@ def test_a_wrong_encoding_names_its_line(tmp_path):
 
 
 def test_the_marks_of_peoples_daily(read):
-    line = "19980101-01-001-001/m  [中央/n  电台/n]nt  [/w  １/２/m  ]/w  //w  [1]/m  [北京/ns 大学/n]/nt"
-    words = "中央 电台 [ １/２ ] / [1] 北京 大学".split()
-    assert read(line) == [list(zip(words, "n n w m w w m ns n".split(), strict=True))]
+    line = "19980101-01-001-001/m  [中央/n  电台/n]nt  [/w  １/２/m  ]/w  //w  [1]/m"
+    line += "  [北京/ns 大学/n]/nt"
+    words = ["中央", "电台", "[", "１/２", "]", "/", "[1]", "北京", "大学"]
+    assert read(line) == [
+        list(zip(words, ["n", "n", "w", "m", "w", "w", "m", "ns", "n"], strict=True))
+    ]
 
 
 @pytest.mark.parametrize(
@@ -125,6 +128,11 @@ def test_formats_that_look_like_others(read, text, sentences):
         "我_PN 爱_VV 北京_NR",
         "我/代词 爱/动词 北京/名词",
         "我/S爱/S北/B京/E",
+        "我,r\n爱,v\n北京,ns",
+        "r\t我\nv\t爱\nns\t北京",
+        "1\t我\tr\n2\t爱\tv\n3\t北京\tns",
+        "word\ttag\n我\tr\n爱\tv\n北京\tns",
+        "词\t词性\n我\tr\n爱\tv\n北京\tns",
         "南京市/长江/大桥\n我/爱/北京",
         "北 B-LOC\n京 I-LOC\n很 O\n大 O\n啊 O",
         "北 B-LOC\n京 E-LOC\n很 O\n大 O\n啊 O",

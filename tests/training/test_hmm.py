@@ -26,7 +26,9 @@ def test_the_trigrams_agree_with_a_plain_count():
     padded = [["<s>", *bmes(words), "</s>"] for words in corpus]
     plain = Counter(tuple(tags[at : at + 3]) for tags in padded for at in range(len(tags) - 2))
     counted = hancut.train(corpus, "hmm").tables(counts=True)["transition"]
-    assert {(a, b, c): n for a in counted for b in counted[a] for c, n in counted[a][b].items()} == plain
+    assert {
+        (a, b, c): n for a in counted for b in counted[a] for c, n in counted[a][b].items()
+    } == plain
 
 
 def test_each_smoothing_factor_is_added_to_its_own_counts():

@@ -127,7 +127,8 @@ def test_user_words_hints_and_bans(model, method):
 
 def test_hybrid_finds_words_that_its_dictionary_lacks():
     model = hancut.train(
-        [f"他 去 {place} 了" for place in "东村 西村 南山 北山 东湖 西河".split()], "hybrid"
+        [f"他 去 {place} 了" for place in ["东村", "西村", "南山", "北山", "东湖", "西河"]],
+        "hybrid",
     )
     assert Segmenter(model).cut("他去南村了") == ["他", "去", "南村", "了"]
     assert Segmenter(model, "graph").cut("他去南村了") == ["他", "去", "南", "村", "了"]

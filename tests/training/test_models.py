@@ -83,6 +83,15 @@ def test_saving_loading_and_pickling(tmp_path, model):
     assert pickle.loads(pickle.dumps(Model.bundled())) is Model.bundled()
 
 
+def test_a_model_of_format_version_1_still_works(fixtures):
+    model, text = Model.load(fixtures / "model-v1.hancut"), "他在图书馆研究生命的起源"
+    cuts = {method: Segmenter(model, method).join(text) for method in model.methods}
+    assert cuts.pop("fmm") == "他 在 图书馆 研究生 命 的 起源"
+    assert list(cuts.values()) == ["他 在 图书馆 研究 生命 的 起源"] * 6
+    assert [tag for _, tag in Segmenter(model).tag(text)] == list("rpnvnun")
+    assert model.tagger.tag(["北海市"]) == [("北海市", "ns")]
+
+
 def test_a_file_of_the_wrong_kind(tmp_path, model):
     model.tagger.save(tmp_path / "my.tagger")
     with pytest.raises(ModelError, match=r"my\.tagger: this is a tagger's file"):

@@ -35,7 +35,7 @@ pub(super) fn guess(opening: &str) -> Result<Format, Fault> {
         }
         return characters_or_words(&tagged, Format::Bmes, Format::Tagged);
     }
-    if let Some(format) = columns(&rows, opening)? {
+    if let Some(format) = columns(&rows)? {
         return Ok(format);
     }
     if slashed.len() * 3 > sample.len() {
@@ -47,35 +47,61 @@ pub(super) fn guess(opening: &str) -> Result<Format, Fault> {
     plain_words(&sample)
 }
 
-fn columns(rows: &[Vec<&str>], opening: &str) -> Result<Option<Format>, Fault> {
+/// Whether each line is one token and its tag.
+fn columns(rows: &[Vec<&str>]) -> Result<Option<Format>, Fault> {
     let distinct: HashSet<_> = rows.iter().collect();
     let count = |shape: fn(&[&str]) -> bool| distinct.iter().filter(|row| shape(row)).count();
     let mostly = |shape| most(count(shape), distinct.len());
     let seconds: HashSet<_> = rows.iter().filter_map(|row| row.get(1)).collect();
-    if mostly(|row| {
-        row.len() > 1 && looks_like_tag(row[1]) && row[2..].iter().all(|f| f.is_ascii())
-    }) {
-        let pairs = rows.iter().filter(|row| row.len() > 1);
-        let last: Vec<_> = pairs.map(|row| (row[0], row[row.len() - 1])).collect();
-        let format = characters_or_words(&last, Format::BmesColumns, Format::TaggedColumns)?;
-        let terse = |tag: &&&str| tag.len() <= 3 || !tag.contains(char::is_lowercase);
-        let has_tag_set = seconds.iter().all(terse) || seconds.len() * 2 <= distinct.len();
-        if !opening.is_ascii()
-            && (has_tag_set && distinct.len() > 1 || format == Format::BmesColumns)
-        {
-            return Ok(Some(format));
+    let seconds_repeat = seconds.len() * 2 <= distinct.len();
+    let doubt =
+        || ask("the second word of each line may or may not be a tag", "tagged-columns words");
+
+    if mostly(|row| row.len() > 1 && looks_like_tag(row[1]) && is_latin(&row[2..])) {
+        if starts_with_heading(rows) {
+            return Err(ask("this line looks like a title or column names", "tagged-columns"));
         }
-    } else if distinct.len() > 2
-        && mostly(|row| matches!(row.len(), 2 | 3) && row[1].parse::<u64>().is_ok())
+        let pairs = rows.iter().filter(|row| row.len() > 1);
+        let pairs: Vec<_> = pairs.map(|row| (row[0], row[row.len() - 1])).collect();
+        let format = characters_or_words(&pairs, Format::BmesColumns, Format::TaggedColumns)?;
+        let terse = |tag: &&&str| tag.len() <= 3 || !tag.contains(char::is_lowercase);
+        let has_tag_set = distinct.len() > 1 && (seconds_repeat || seconds.iter().all(terse));
+        let is_sure =
+            count(is_latin) < distinct.len() && (has_tag_set || format == Format::BmesColumns);
+        return if is_sure { Ok(Some(format)) } else { Err(doubt()) };
+    }
+    if distinct.len() > 2
+        && mostly(|row| {
+            matches!(row.len(), 2 | 3) && row[1].parse::<u64>().is_ok() && is_latin(&row[2..])
+        })
     {
         return Err(ask("this looks like a word list with counts, which goes in words=", "words"));
-    } else if distinct.len() < ENOUGH_EVIDENCE
-        || count(|row| row.len() == 2) < distinct.len()
-        || seconds.len() * 2 > distinct.len()
-    {
-        return Ok(None);
     }
-    Err(ask("the second word of each line may or may not be a tag", "tagged-columns words"))
+    if distinct.len() > 2
+        && mostly(|row| {
+            row[0].is_ascii() && row.iter().filter(|field| !field.is_ascii()).count() == 1
+        })
+    {
+        return Err(ask("these look like columns, but the text must be in the first", "words"));
+    }
+    let all_pairs = count(|row| row.len() == 2) == distinct.len();
+    if all_pairs && seconds_repeat && distinct.len() >= ENOUGH_EVIDENCE {
+        Err(doubt())
+    } else {
+        Ok(None)
+    }
+}
+
+fn is_latin(fields: &[&str]) -> bool {
+    fields.iter().all(|field| field.is_ascii())
+}
+
+/// `word tag` or `词 词性` above the real rows, none of which has such a tag.
+fn starts_with_heading(rows: &[Vec<&str>]) -> bool {
+    let [first, rest @ ..] = rows else { return false };
+    let [word, tag, ..] = first[..] else { return false };
+    let is_odd = !tag.is_ascii() || word.is_ascii() && tag.len() > 2;
+    is_odd && rest.iter().all(|row| row.get(1) != Some(&tag))
 }
 
 /// The letters b, m, e and s are also parts of speech, so the tags alone do not decide.
@@ -103,9 +129,12 @@ fn characters_or_words(
 }
 
 fn plain_words(sample: &[&str]) -> Result<Format, Fault> {
-    let underscored = sample.iter().filter_map(|token| token.rsplit_once('_'));
-    if most(underscored.filter(|pair| looks_like_tag(pair.1)).count(), sample.len()) {
-        return Err(ask("these look like word_TAG, but a tag must follow a slash", "words"));
+    let marked = sample.iter().filter_map(|token| token.rsplit_once(['_', ',', ';', '|', '\\']));
+    if most(marked.filter(|pair| looks_like_tag(pair.1)).count(), sample.len()) {
+        return Err(ask(
+            "the words seem to have tags, but a tag must follow a slash or a tab",
+            "words",
+        ));
     }
     let chinese = sample.iter().flat_map(|token| token.chars()).filter(|c| !c.is_ascii());
     if chinese.count() > sample.len() * LONGEST_MEAN_WORD {
