@@ -38,6 +38,7 @@ def test_a_folder_is_indexed_searched_and_updated(run):
     write("notes/more/cat.txt", "橘猫在晒太阳")
     write("notes/.hidden/x.txt", "隐藏")
     write("notes/picture.png", "图片")
+    assert "comes first" in run("index", "notes", "idx", fails=True)
     assert run("index", "idx", "notes") == "read 2 documents; the index holds 2\n"
     heading, line = run("search", "idx", "长江大桥").splitlines()
     assert heading.startswith("1. notes/桥.md  (")

@@ -15,6 +15,7 @@ from __future__ import annotations
 
 import argparse
 import json
+import os
 import shutil
 import sys
 import tempfile
@@ -24,7 +25,7 @@ from pathlib import Path
 from typing import Any
 
 from .._analyzer import Analyzer
-from .._errors import DocumentError, SettingsError
+from .._errors import DocumentError, SearchIndexError, SettingsError
 from .._segmenter import Segmenter
 from .._terminal import Progress, printable
 from ..search import Field, SearchIndex, TantivyIndex
@@ -34,6 +35,7 @@ from . import _common
 from .index_sources import FORMATS, Source
 from .search_location import Location
 
+_USAGE = "hancut index INDEX SOURCE..."
 _ANALYZER_OPTIONS = ("model", "method", "user_dict", "hints", "synonyms", "html")
 
 
@@ -70,10 +72,14 @@ def run(options: argparse.Namespace) -> None:
     """Check all the input, then index it and commit."""
     location = Location(options.index)
     if not options.sources and not options.reindex:
-        raise DocumentError("name the index and then the documents: hancut index INDEX SOURCE...")
+        raise DocumentError(f"name the index and then the documents: {_USAGE}")
     index = location.open() if location.exists() or not options.sources else None
     if index is not None:
         _apply_options(index, options)
+    elif os.path.isfile(options.index) or (
+        os.path.isdir(options.index) and os.listdir(options.index)
+    ):
+        raise SearchIndexError(f"{options.index} is not an index, which comes first: {_USAGE}")
     with ExitStack() as stack, Progress() as progress:
         sources = [_source(name, options, stack) for name in options.sources]
         total, kinds = _survey(sources, dict(options.field), index, progress)

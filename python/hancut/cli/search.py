@@ -3,7 +3,7 @@
 examples:
   hancut search notes.idx 长江大桥什么时候通车
   hancut search news.idx 'title:"长江大桥" -武汉' --filter 'date:>=2020' --sort=-date
-  hancut search news.idx 长江 --json
+  hancut search news.idx --json -- -武汉 长江
   hancut search https://localhost:9200/news 长江
 """
 

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import base64
 import ipaddress
 import os
 import re
@@ -75,11 +76,13 @@ def _connect(url: str) -> tuple[OpenSearch, str]:
         from opensearchpy import OpenSearch
     except ImportError:
         raise SearchIndexError("OpenSearch needs its client: pip install opensearch-py") from None
+    # The client's own `http_auth` takes Latin-1 only, and the server reads UTF-8.
+    encoded = base64.b64encode(os.fsencode(":".join(login))).decode()
     client = OpenSearch(
         [{"host": parts.hostname, "port": port, "url_prefix": prefix}],
         use_ssl=parts.scheme == "https",
         ca_certs=os.environ.get("OPENSEARCH_CA_CERTS") or None,
-        http_auth=login if any(login) else None,
+        headers={"authorization": f"Basic {encoded}"} if any(login) else None,
         timeout=_TIMEOUT_SECONDS,
     )
     return client, unquote(name)

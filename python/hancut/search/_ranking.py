@@ -24,6 +24,7 @@ SYNONYM = 1.5
 
 MAX_SLOP = 50
 MAX_FORMS = 500
+_LONGEST_RUN = 8
 
 
 def bare_text(analyzer: Analyzer, text: str, boosts: Mapping[str, float], budget: int) -> Text:
@@ -76,7 +77,7 @@ def _as_typed(analyzed: list[Unit]) -> list[tuple[str, int, int]]:
     for at, (term, is_mark, follows_blank) in enumerate(analyzed):
         if is_mark:
             continue
-        continues = words and words[-1][2] == at and not follows_blank
+        continues = words and words[-1][2] == at < words[-1][1] + _LONGEST_RUN and not follows_blank
         before, start, _ = words.pop() if continues else ("", at, at)
         words.append((before + term, start, at + 1))
     return words
