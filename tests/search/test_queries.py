@@ -261,6 +261,16 @@ def test_a_long_text_still_matches_by_each_word(engine):
     assert index.search("桥", filter={"year": list(range(70_000))}).total == 3
 
 
+def test_queries_at_the_limits_work(engine):
+    rng = random.Random(9)
+    long = "".join(chr(rng.randrange(0x4E00, 0x5E00)) for _ in range(9_990))
+    index = engine.create([{"id": 1, "body": f"长江大桥 a {long}"}], ["body"])
+    required = " ".join(f"+{long[at : at + 3]}" for at in range(1_000))
+    nested = "(a^2 +" * 31 + "a" + ")^1.1" * 31
+    for query in [long, f'"{long}"', required, nested, '"长 桥"~50']:
+        assert index.query(query).total == 1
+
+
 def test_random_queries_agree_with_brute_force(engine):
     rng = random.Random(3)
     documents = [random_document(rng, number) for number in range(40)]

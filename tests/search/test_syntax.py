@@ -64,11 +64,6 @@ def test_limits(index, query, limit):
         index.query(query)
 
 
-def test_queries_at_the_limits_work(index):
-    for query in ["长" * 10_000, "(+" * 32 + "a" + ")" * 32, '"长 桥"~50', "+a " * 1_000]:
-        assert index.query(query).total == 1
-
-
 def test_any_query_gives_hits_or_one_of_our_errors(index):
     rng = random.Random(6)
     pieces = [*"()（）\"“”':：+-*^~[]{}<>=\\ 1.a长\0\ud800", "AND", "OR", "NOT", " TO ", "IN", " "]

@@ -73,7 +73,7 @@ def send(client: OpenSearch, index: str, changes: list[Change], patience: float)
             (result,) = item.values()
             # A conflict answers a conditional write, which yields to a newer document by design.
             if "error" in result and result["status"] != 409:
-                reason = f"{result['error'].get('type')}: {result['error'].get('reason')}"
+                reason = _reason(result["error"])
                 if result["status"] in _PASSING:
                     again.append(change)
                     problem = reason
@@ -111,9 +111,20 @@ def _attempt(method: Callable[..., T], **arguments: Any) -> T:
     except ConnectionError as error:
         raise _NotNow(f"no answer from the server ({type(error.info).__name__})") from error
     except TransportError as error:
+        details = error.info.get("error") if isinstance(error.info, dict) else None
+        reason = _reason(details) if isinstance(details, dict) else error.error
+        problem = f"status {error.status_code}, {reason or type(error).__name__}"
         if error.status_code in _PASSING:
-            raise _NotNow(error) from error
-        raise SearchIndexError(f"OpenSearch refused the request: {error}") from error
+            raise _NotNow(problem) from error
+        raise SearchIndexError(f"the request to OpenSearch failed: {problem}") from error
+
+
+def _reason(error: Json) -> str:
+    """An error of the server, followed by its causes."""
+    shards = error.get("failed_shards") or [{}]
+    cause = error.get("caused_by") or shards[0].get("reason")
+    reason = ": ".join(filter(None, (error.get("type"), error.get("reason"))))
+    return f"{reason}, from {_reason(cause)}" if cause else reason
 
 
 def _pauses(patience: float) -> Iterator[bool]:
