@@ -65,6 +65,24 @@ def sentences(line: list[Word]) -> Iterator[list[Word]]:
 
 
 @cache
+def finer_where_unsure(line: list[Word]) -> list[Word]:
+    """Cut a word where the teacher nearly did and the finer standard does.
+
+    For search, a cut too many costs less than a word that swallows part of another.
+    """
+    words = []
+    for word in line:
+        offsets = accumulate(len(piece.text) for piece in word.pieces[:-1])
+        seams = [at for at, offset in enumerate(offsets, 1) if offset in word.unsure]
+        if not seams:
+            words.append(word)
+            continue
+        for start, end in pairwise([0, *seams, len(word.pieces)]):
+            pieces = word.pieces[start:end]
+            words.append(Word("".join(piece.text for piece in pieces), pieces, ()))
+    return words
+
+
 def _word(text: str, cuts: bytes, tags: bytes) -> Word:
     """Build a word once, however often it occurs."""
     spans = _spans(cuts, Cut.WORD | Cut.FINE)

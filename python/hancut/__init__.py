@@ -26,6 +26,50 @@ from ._model import Model
 from ._native import Token, __version__
 from ._segmenter import Segmenter
 
+if TYPE_CHECKING:
+    from ._analyzer import Analyzer
+    from ._corpus import read_corpus, split_corpus, write_corpus
+    from ._discover import discover
+    from ._evaluation import evaluate
+    from ._explain import explain
+    from ._keywords import Idf, keywords
+    from ._tagging import Tagger
+    from ._training import train, train_tagger
+    from .search import highlight
+
+__all__ = [
+    "Analyzer",
+    "CorpusError",
+    "DictionaryError",
+    "DocumentError",
+    "HancutError",
+    "Idf",
+    "LimitError",
+    "Model",
+    "ModelError",
+    "QueryError",
+    "SearchIndexError",
+    "Segmenter",
+    "SettingsError",
+    "Tagger",
+    "Token",
+    "__version__",
+    "cut",
+    "discover",
+    "evaluate",
+    "explain",
+    "highlight",
+    "join",
+    "keywords",
+    "read_corpus",
+    "split_corpus",
+    "tag",
+    "tokenize",
+    "train",
+    "train_tagger",
+    "write_corpus",
+]
+
 # Imported on first use, so that a program that only cuts starts quickly.
 _LAZY = {
     "Analyzer": "._analyzer",
@@ -49,6 +93,10 @@ def __getattr__(name: str) -> Any:
         raise AttributeError(f"module 'hancut' has no attribute {name!r}")
     value = globals()[name] = getattr(importlib.import_module(_LAZY[name], __name__), name)
     return value
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *_LAZY})
 
 
 @functools.cache

@@ -23,7 +23,7 @@ from recipe.teacher.predict import ENTITY, FINE, POS, WORD, load, predict
 SHARD_CHARACTERS = 25_000
 
 # Sources take turns, so that a run cut short has some of each. These get more or fewer turns.
-PACE = {"wikipedia": 3, "common-voice": 2.5, "ntrex": 4, "gcdt": 4, "tatoeba": 1.5}
+PACE = {"wikipedia": 3, "common-voice": 2.5, "ntrex": 4, "gcdt": 4, "tatoeba": 1.5, "entries": 8}
 PACE |= {"oi-wiki": 0.6, "d2l": 0.6, "crosswoz": 0.6, "taiwan-law": 0.5, "prc-law": 0.5}
 
 # The share of a line's Han trigrams that must be new to its source. Repeats teach little.
