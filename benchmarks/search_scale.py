@@ -3,7 +3,7 @@
     python benchmarks/search_scale.py ../shared/data --documents 100000
 
 Documents are recombined from the sentences in raw/. Queries are 200 from each set in retrieval/.
-Each index is built in a process of its own, so that its peak memory can be read.
+Each index is built in a process of its own, so that its peak memory can be read (on Linux).
 """
 
 from __future__ import annotations
@@ -12,12 +12,11 @@ import argparse
 import multiprocessing
 import random
 import re
-import resource
 import tempfile
 import time
 import unicodedata
 from collections.abc import Callable, Iterator
-from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
 from functools import cache
 from pathlib import Path
 from statistics import median, quantiles
@@ -81,15 +80,24 @@ def build_same_fields(corpus: Path, folder: Path) -> None:
 def timed_build(
     build: Callable[[Path, Path], None], corpus: Path, folder: Path
 ) -> tuple[float, ...]:
-    """Seconds, CPU seconds and peak resident megabytes, which include mapped index files."""
+    """Seconds, CPU seconds and peak megabytes."""
     warm_up = folder.with_suffix(".txt")
     warm_up.write_text("长江大桥\n", encoding="utf-8")
     with tempfile.TemporaryDirectory() as scratch:
         build(warm_up, Path(scratch, "index"))
-    start, cpu = time.perf_counter(), time.process_time()
-    build(corpus, folder)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1000
+    start, cpu, peak = time.perf_counter(), time.process_time(), 0.0
+    with ThreadPoolExecutor(1) as pool:
+        building = pool.submit(build, corpus, folder)
+        while wait([building], timeout=0.1).not_done:
+            peak = max(peak, own_megabytes())
+        building.result()
     return time.perf_counter() - start, time.process_time() - cpu, peak
+
+
+def own_megabytes() -> float:
+    """Resident memory, without mapped files, whose pages the system takes back at will."""
+    fields = Path("/proc/self/status").read_text().split()
+    return int(fields[fields.index("RssAnon:") + 1]) * 1024 / 1e6
 
 
 def latency(scratch: Path, sets: list[RetrievalSet]) -> None:
@@ -140,12 +148,15 @@ def main() -> None:
     parser.add_argument(
         "--keep", type=Path, metavar="FOLDER", help="keep and reuse the indexes here"
     )
+    parser.add_argument("--quick", action="store_true", help="leave out the slowest peer")
     options = parser.parse_args()
     builds = {
         "TantivyIndex": build_ours,
         "rjieba and Python, same fields": build_same_fields,
         "rjieba's words": build_words,
     }
+    if options.quick:
+        del builds["rjieba and Python, same fields"]
     spawn = multiprocessing.get_context("spawn")
     with tempfile.TemporaryDirectory() as temporary:
         scratch = options.keep or Path(temporary)

@@ -11,7 +11,7 @@ from functools import cache
 
 from .._analyzer import Analyzer
 from .._errors import HancutError, SearchIndexError
-from .._model import Model, bundled
+from .._model import Model
 from .._segmenter import Segmenter
 from ._fields import Field
 
@@ -71,7 +71,7 @@ class Settings:
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr(_SETTINGS, json.dumps(settings))
-            if segmenter.model.fingerprint != bundled().fingerprint:
+            if not segmenter.model.is_bundled:
                 archive.writestr(_MODEL, segmenter.model.to_bytes())
         return packed.getvalue()
 
