@@ -9,6 +9,7 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 use unicode_properties::UnicodeEmoji;
 
 use super::offsets::Rewriter;
+use super::units::stand_in;
 use crate::kind::Kind;
 
 /// The most that any form lengthens a character (U+FDFA).
@@ -36,26 +37,29 @@ impl Form {
     pub fn apply(self, text: &mut Rewriter) {
         let input = text.input();
         let table = &TABLES[self as usize];
-        let look_up =
-            |c: u32| table.get(c as usize).map_or(NEEDS_CONTEXT, |entry| entry.load(Relaxed));
+        let look_up = |c: u32| {
+            table.get(stand_in(c) as usize).map_or(NEEDS_CONTEXT, |entry| entry.load(Relaxed))
+        };
         let is_plain = |c: u32| match look_up(c) {
-            UNSEEN => self.learn(c) != NEEDS_CONTEXT,
+            UNSEEN => self.learn(stand_in(c)) != NEEDS_CONTEXT,
             entry => entry != NEEDS_CONTEXT,
         };
+        // A common Han character stays as it is, like its stand-in.
+        let convert = |c: u32| u32::from(look_up(c)) + (c - stand_in(c));
         let mut done = 0;
         while let Some(distance) = input[done..].iter().position(|&c| !is_plain(c)) {
             let at = done + distance;
             let joins = |&c: &u32| !is_plain(c) && joins_previous(c);
             let start = at - usize::from(distance > 0 && joins(&input[at]));
             done = at + 1 + input[at + 1..].iter().take_while(|c| joins(c)).count();
-            text.convert_until(start, |c| look_up(c).into());
+            text.convert_until(start, convert);
             let mut normal = self.normalize(&input[start..done]);
             if self == Self::NfkcCf && is_sign(input[start]) {
                 keep_apart(input[..start].last(), &mut normal, input.get(done));
             }
             text.replace(start..done, normal);
         }
-        text.convert_until(input.len(), |c| look_up(c).into());
+        text.convert_until(input.len(), convert);
     }
 
     #[cold]

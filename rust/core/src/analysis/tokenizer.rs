@@ -4,7 +4,7 @@ use std::ops::Range;
 
 use super::char_filter::Filtered;
 use super::tokens::{Token, TokenKind, Tokens};
-use super::units::Unit;
+use super::units::{Unit, stand_in};
 use crate::atoms::kind_of_word;
 use crate::kind::Kind;
 use crate::text::Span;
@@ -131,6 +131,6 @@ impl Grid {
 #[inline]
 fn kind_of(word: &[u32]) -> Kind {
     // Han words and single marks alternate at random, so they share one branch.
-    let first = Kind::of(word[0]);
+    let first = Kind::of(stand_in(word[0]));
     if (first == Kind::Han) | (word.len() == 1) { first } else { kind_of_word(word) }
 }

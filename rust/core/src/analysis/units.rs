@@ -51,6 +51,13 @@ fn is_common_han(c: u32) -> bool {
     (0x4E00..=0x9FFF).contains(&c)
 }
 
+/// One character for all common Han ones, which Unicode's tables treat alike. Looking that up
+/// instead leaves the processor's cache to the model.
+#[inline]
+pub(super) fn stand_in(c: u32) -> u32 {
+    std::hint::select_unpredictable(is_common_han(c), 0x4E00, c)
+}
+
 #[inline]
 fn unit_at(text: &[u32], start: usize) -> Option<Unit> {
     let first = Kind::of(text[start]);
