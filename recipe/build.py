@@ -4,12 +4,13 @@ Needs hancut and `requirements.txt`, but not torch. The same labels give the sam
 """
 
 import argparse
+import gc
 from collections.abc import Iterator
 from itertools import groupby
 from pathlib import Path
 
 import hancut
-from recipe.corpus import Word, read_corpus, sentences
+from recipe.corpus import Word, finer_where_unsure, read_corpus, sentences
 from recipe.names import NameMaker
 from recipe.sources import HAN, NAMES
 from recipe.tags import TagMapper
@@ -24,13 +25,16 @@ MIN_TAGGED_FREQUENCY = 20
 Row = tuple[str, int] | tuple[str, int, str]
 
 
-def word_lists(listed: dict[str, JiebaEntry]) -> list[list[Row]]:
-    """jieba's dictionary, CC-CEDICT and wordfreq, without entries that are not Chinese."""
+def word_lists(data: Path, listed: dict[str, JiebaEntry]) -> list[list[Row]]:
+    """jieba, CC-CEDICT and wordfreq; then their entries that the teacher keeps whole, and cuts."""
     counts = wordfreq_words()
+    entries = [[word.text for word in line] for line in read_corpus(data, "entries")]
     lists: list[list[Row]] = [
         [(word, entry.frequency, entry.tag) for word, entry in listed.items()],
         [(word, counts.get(word, 1)) for word in dict(cedict_words())],
         list(counts.items()),
+        [(words[0], 1) for words in entries if len(words) == 1],
+        [("".join(words), 1) for words in entries if len(words) > 1],
     ]
     return [[row for row in rows if HAN.search(row[0])] for rows in lists]
 
@@ -47,12 +51,13 @@ def examples(labelled: list[list[Word]], names: NameMaker) -> Iterator[list[str]
 
 def build(data: Path) -> hancut.Model:
     """Train the perceptron, the other methods' tables and the tagger."""
-    lines = [line for name in NAMES if name != "entries" for line in read_corpus(data, name)]
+    texts = (name for name in NAMES if name != "entries")
+    lines = [finer_where_unsure(line) for name in texts for line in read_corpus(data, name)]
     labelled = [sentence for line in lines for sentence in sentences(line)]
     listed = jieba_words()
     model = hancut.train(
         examples(labelled, NameMaker(labelled, listed)),
-        word_lists=word_lists(listed),
+        word_lists=word_lists(data, listed),
         margin=60,
         min_count=2,
         min_bigram_count=2,
@@ -84,4 +89,6 @@ if __name__ == "__main__":
     parser.add_argument("--output", type=Path, default=BUNDLED)
     arguments = parser.parse_args()
     arguments.output.parent.mkdir(exist_ok=True)
+    # The corpus is millions of tuples with no cycles, which the collector would keep visiting.
+    gc.disable()
     build(arguments.data).save(arguments.output)

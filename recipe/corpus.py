@@ -25,14 +25,12 @@ class Word(NamedTuple):
     """A word of hancut's standard, or one blank character.
 
     `unsure` holds the offsets of the gaps that the teacher doubted: 0 if it nearly joined
-    this word to the one before, and others where it nearly cut this one. `joins_previous`
-    means that the finer standard has no boundary before this word.
+    this word to the one before, and others where it nearly cut this one.
     """
 
     text: str
     pieces: tuple[Piece, ...]
     unsure: tuple[int, ...]
-    joins_previous: bool
 
 
 def read_corpus(data: Path, name: str) -> Iterator[list[Word]]:
@@ -56,7 +54,7 @@ def labelled_lines(text: str, labels: Labels) -> Iterator[list[Word]]:
 
 
 def sentences(line: list[Word]) -> Iterator[list[Word]]:
-    """Split a line after each full stop, so that a doubt need not cost a whole paragraph."""
+    """Split a line after each full stop."""
     start = 0
     for end, word in enumerate(line, 1):
         if word.text in "。！？；" or end == len(line):
@@ -64,7 +62,6 @@ def sentences(line: list[Word]) -> Iterator[list[Word]]:
             start = end
 
 
-@cache
 def finer_where_unsure(line: list[Word]) -> list[Word]:
     """Cut a word where the teacher nearly did and the finer standard does.
 
@@ -83,12 +80,13 @@ def finer_where_unsure(line: list[Word]) -> list[Word]:
     return words
 
 
+@cache
 def _word(text: str, cuts: bytes, tags: bytes) -> Word:
     """Build a word once, however often it occurs."""
     spans = _spans(cuts, Cut.WORD | Cut.FINE)
     pieces = tuple(Piece(text[span], *_TAGS[tags[span.start]]) for span in spans)
     unsure = tuple(offset for offset, cut in enumerate(cuts) if cut & Cut.UNSURE)
-    return Word(text, pieces, unsure, not cuts[0] & Cut.FINE)
+    return Word(text, pieces, unsure)
 
 
 def _spans(cuts: bytes, flags: int) -> Iterator[slice]:
