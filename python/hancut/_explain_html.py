@@ -157,9 +157,9 @@ def _svg(
     for choice, box in boxes.items():
         classes = roles.get(choice, "") + " unknown" * (choice.label == "unknown")
         # A word that runs over the line's end shows only its part on this line.
-        shown = choice.text[
-            max(0, steps[0].chosen.start - choice.start) : steps[-1].chosen.end - choice.start
-        ]
+        before, after = steps[0].chosen.start - choice.start, choice.end - steps[-1].chosen.end
+        shown = choice.text[max(0, before) : len(choice.text) - max(0, after)]
+        shown = "…" * (before > 0) + shown + "…" * (after > 0)
         parts.append(_node(choice, choice.label if is_trellis else shown, classes, box))
     bottom = max(top for _, top, _ in boxes.values()) + _ROW + 8
     for step in steps:

@@ -75,6 +75,8 @@ def _check_output(options: argparse.Namespace) -> None:
     output = options.output
     if not os.path.isdir(folder := os.path.dirname(output) or "."):
         raise FileNotFoundError(errno.ENOENT, os.strerror(errno.ENOENT), folder)
+    if os.path.isdir(output):
+        raise ValueError(f"{output} is a folder; give the model's file name")
     inputs = [*options.corpus, *(options.words or [])]
     if os.path.realpath(output) in map(os.path.realpath, inputs):
         raise ValueError(f"{output} is an input; give the model another name")

@@ -21,6 +21,7 @@ struct Path {
 const NO_PATH: Path = Path { score: f64::NEG_INFINITY, before: 0, rank: UNKNOWN_RANK };
 
 impl Path {
+    /// The better of two ways to one word.
     #[inline(always)]
     fn or(self, other: Self) -> Self {
         Self {
@@ -73,11 +74,8 @@ impl Arrivals<'_> {
             Path { before: self.first + at as u32, rank: next.rank, ..path }.plus(link)
         };
         let [single, pair, unknown] = self.fixed;
-        let best = via(0, single, short[0]).or(via(1, pair, short[1])).or(via(
-            2,
-            unknown,
-            next.from_unknown,
-        ));
+        let short = via(0, single, short[0]).or(via(1, pair, short[1]));
+        let best = short.or(via(2, unknown, next.from_unknown));
         (3..).zip(self.longer).fold(best, |best, (at, &path)| {
             best.or(via(at, path, links.score(links.ranked(path.rank), next)))
         })
@@ -85,11 +83,8 @@ impl Arrivals<'_> {
 
     #[inline(always)]
     fn look_up_way_to(&self, next: &Linked, links: &Links) -> Path {
-        self.best_way_to(
-            next,
-            [0, 1].map(|at| links.score(links.ranked(self.fixed[at].rank), next)),
-            links,
-        )
+        let link = |at: usize| links.score(links.ranked(self.fixed[at].rank), next);
+        self.best_way_to(next, [link(0), link(1)], links)
     }
 }
 
@@ -100,6 +95,7 @@ pub fn cut(graph: &WordGraph, scratch: &mut Scratch, ends: &mut Vec<u32>) {
     scratch.history.clear();
     scratch.ranks.clear();
     scratch.ranks.extend([[UNKNOWN_RANK; 2], [EDGE_RANK, UNKNOWN_RANK]]);
+    // In `pairs` and `unknown`, item k is the best such path that ends k places ahead.
     let (mut single, mut pairs) = (Path { score: 0.0, before: 0, rank: EDGE_RANK }, [NO_PATH; 2]);
     let mut unknown = [NO_PATH; LONGEST_UNKNOWN];
     let mut next_arrival = usize::MAX;
@@ -117,18 +113,12 @@ pub fn cut(graph: &WordGraph, scratch: &mut Scratch, ends: &mut Vec<u32>) {
             };
             here.record(start, history);
             let way = |at: usize| {
-                here.best_way_to(
-                    links.ranked(place.ranks[at]),
-                    [short[2 * at], short[2 * at + 1]],
-                    links,
-                )
-                .plus(place.scores[at])
+                let (next, short) =
+                    (links.ranked(place.ranks[at]), [short[2 * at], short[2 * at + 1]]);
+                here.best_way_to(next, short, links).plus(place.scores[at])
             };
-            let to_unknown = here.best_way_to(
-                any_unknown,
-                [links.ranked(single.rank).to_unknown, links.ranked(pairs[0].rank).to_unknown],
-                links,
-            );
+            let link = |path: Path| links.ranked(path.rank).to_unknown;
+            let to_unknown = here.best_way_to(any_unknown, [link(single), link(pairs[0])], links);
             (single, pairs) = (way(0), [pairs[1], way(1)]);
             unknown = std::array::from_fn(|at| match unknown.get(at + 1) {
                 Some(&path) if at < 2 => path,
@@ -138,17 +128,14 @@ pub fn cut(graph: &WordGraph, scratch: &mut Scratch, ends: &mut Vec<u32>) {
             while let [word, later @ ..] = longer
                 && word.start == start
             {
-                travelling.push((
-                    start + word.length,
-                    here.look_up_way_to(links.ranked(word.rank), links).plus(word.score),
-                ));
+                let path = here.look_up_way_to(links.ranked(word.rank), links);
+                travelling.push((start + word.length, path.plus(word.score)));
                 (longer, next_arrival) = (later, next_arrival.min(start + word.length));
             }
             arrived.clear();
             if next_arrival == start + 1 {
-                arrived.extend(
-                    travelling.extract_if(.., |path| path.0 == start + 1).map(|path| path.1),
-                );
+                let arriving = travelling.extract_if(.., |path| path.0 == start + 1);
+                arrived.extend(arriving.map(|path| path.1));
                 next_arrival = travelling.iter().map(|path| path.0).min().unwrap_or(usize::MAX);
             }
         }
