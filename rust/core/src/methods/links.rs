@@ -30,7 +30,7 @@ pub const EDGE_RANK: Rank = 2;
 pub struct Linked {
     pub rank: Rank,
     /// The link to a word that was never seen after it.
-    pub unseen: f32,
+    unseen: f32,
     pub to_unknown: f32,
     pub from_unknown: f32,
     /// Filters of the words that were seen after and before it, which save most cache misses.
@@ -109,7 +109,15 @@ impl Links {
         Self::new(ranks, words, seen)
     }
 
-    fn new(ranks: Vec<Rank>, mut words: Vec<Linked>, seen: HashMap<[Rank; 2], f32>) -> Self {
+    fn new(ranks: Vec<Rank>, mut words: Vec<Linked>, mut seen: HashMap<[Rank; 2], f32>) -> Self {
+        // Links to and from unknown words are needed at every place, so each word keeps its own.
+        let after_unknown = words[UNKNOWN_RANK as usize].unseen;
+        for (word, rank) in words.iter_mut().zip(0..) {
+            word.rank = rank;
+            word.to_unknown = seen.get(&[rank, UNKNOWN_RANK]).copied().unwrap_or(word.unseen);
+            word.from_unknown = seen.get(&[UNKNOWN_RANK, rank]).copied().unwrap_or(after_unknown);
+        }
+        seen.retain(|pair, _| !pair.contains(&UNKNOWN_RANK));
         let (mut writer, hashes) =
             (Writer::default(), Vec::from_iter(seen.keys().copied().map(hash)));
         let (slots, slot_count) =
@@ -121,16 +129,7 @@ impl Links {
             words[word as usize].followers |= 1 << (next % 64);
             words[next as usize].leaders |= 1 << (word % 64);
         }
-        words.iter_mut().zip(0..).for_each(|(word, rank)| word.rank = rank);
-        let mut links = Self { ranks, words, pairs, hash: hash.expect("the table was just built") };
-        let unknown = *links.ranked(UNKNOWN_RANK);
-        for rank in 0..links.words.len() {
-            let word = links.words[rank];
-            let (to_unknown, from_unknown) =
-                (links.score(&word, &unknown), links.score(&unknown, &word));
-            links.words[rank] = Linked { to_unknown, from_unknown, ..word };
-        }
-        links
+        Self { ranks, words, pairs, hash: hash.expect("the table was just built") }
     }
 
     /// Starts to fetch what [`rank`](Self::rank) reads.
@@ -150,7 +149,14 @@ impl Links {
         &self.words[rank as usize]
     }
 
-    /// Whether `next` may have been seen after `word`. If not, their link is [`Linked::unseen`].
+    /// The link from `word` to `next` where [`may_link`](Self::may_link) is false.
+    #[inline(always)]
+    pub fn without_look_up(word: &Linked, next: &Linked) -> f32 {
+        let from_known = choose(next.rank == UNKNOWN_RANK, word.to_unknown, word.unseen);
+        choose(word.rank == UNKNOWN_RANK, next.from_unknown, from_known)
+    }
+
+    /// Whether these may be two known words that were seen in a row.
     #[inline(always)]
     pub fn may_link(word: &Linked, next: &Linked) -> bool {
         word.followers >> (next.rank % 64) & next.leaders >> (word.rank % 64) & 1 != 0
@@ -177,7 +183,7 @@ impl Links {
         if Self::may_link(word, next) {
             self.read(self.locate(word, next), word, next)
         } else {
-            word.unseen
+            Self::without_look_up(word, next)
         }
     }
 }

@@ -171,7 +171,7 @@ fn link_short_words(links: &Links, scratch: &mut Scratch) {
     for (at, (scores, around)) in scores.iter_mut().zip(ranks.windows(3)).enumerate() {
         for (which, score) in scores.iter_mut().enumerate() {
             let [word, next] = pair(around, which);
-            *score = word.unseen;
+            *score = Links::without_look_up(word, next);
             queries[count].0 = 4 * at + which;
             count += usize::from(Links::may_link(word, next));
         }
