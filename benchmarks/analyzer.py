@@ -44,9 +44,8 @@ def main():
         each(lambda text: [(t.text, t.start, t.end) for t in analyzer.analyze(text)]),
     ]
     print("CPU time in ns a character\n")
-    print(
-        "| Input | rjieba | `analyze` | Ratio | Ratio, reading text and offsets |\n|---|---|---|---|---|"
-    )
+    print("| Input | rjieba | `analyze` | Ratio | Ratio, reading text and offsets |")
+    print("|---|---|---|---|---|")
     for name, texts in inputs(options.data).items():
         peer, own, peer_read, own_read = race(jobs, texts, options.rounds, time.process_time)
         print(
