@@ -151,6 +151,7 @@ pub fn join<'a>(
     if buffer.len() < room {
         buffer.resize(room, 0);
     }
+    let is_space = |code| Kind::of(code) == Kind::Space;
     let mut end = 0;
     for word in words {
         let (start, length) = (word.start as usize, word.len());
@@ -163,7 +164,7 @@ pub fn join<'a>(
             _ => buffer[end + length..][..separator.len()].copy_from_slice(separator),
         }
         // A blank word is one character or CR LF, but a space with a mark on it is not blank.
-        let is_blank = Kind::of(text[start + length - 1]) == Kind::Space;
+        let is_blank = is_space(text[start]) && is_space(text[start + length - 1]);
         end += if is_blank { 0 } else { length + separator.len() };
     }
     &buffer[..end.saturating_sub(separator.len())]
