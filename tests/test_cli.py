@@ -4,10 +4,10 @@ import subprocess
 import sys
 
 import pytest
-from random_text import random_texts
 
 import hancut
 from hancut.cli import COMMANDS
+from random_text import random_texts
 
 HANCUT = [sys.executable, "-m", "hancut"]
 
@@ -58,6 +58,8 @@ def test_encodings_and_locale(cli, tmp_path):
     path.write_bytes(b"ok\n" + "长江大桥".encode("gb18030"))
     locale = {**os.environ, "LC_ALL": "C", "PYTHONIOENCODING": "ascii"}
     assert cli("cut", "--encoding", "gb18030", path, env=locale).stdout == "ok\n长江 大桥\n"
+    strict = {**locale, "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    assert cli("cut", "-t", "长江大桥", env=strict).stdout == "长江 大桥\n"
     result = cli("cut", path)
     assert result.returncode == 1
     assert result.stderr == f"hancut: {path}, line 2: not utf-8 text; give its --encoding\n"

@@ -27,6 +27,11 @@ COMMANDS = {
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run the command line and return its exit code."""
+    if arguments is None and sys.getfilesystemencoding() == "ascii":
+        # In this locale Python cannot read Chinese arguments, and only a restart changes that.
+        os.execv(
+            sys.executable, [sys.executable, "-X", "utf8", "-P", "-m", "hancut", *sys.argv[1:]]
+        )
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
