@@ -15,10 +15,10 @@ import jieba.analyse
 import jieba_fast_dat
 import opencc
 import rjieba
-from datasets import gold_sets
-from timing import each, race
 
 import hancut
+from datasets import gold_sets
+from timing import each, race
 
 
 def spans(words):
@@ -46,7 +46,7 @@ def systems():
 
 
 def score(cut, sentences):
-    """Word F1, and crossings for each 1,000 gold words. Apart from `hancut.evaluate`, as a check."""
+    """Word F1, and crossings for each 1,000 gold words, without relying on `hancut.evaluate`."""
     right = predicted = gold = crossings = 0
     for words in sentences:
         truth, guess = spans(words), spans(cut("".join(words)))

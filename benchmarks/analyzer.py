@@ -9,9 +9,9 @@ import time
 from pathlib import Path
 
 import rjieba
-from timing import each, race
 
 import hancut
+from timing import each, race
 
 CHARACTERS = 1_000_000
 

@@ -25,6 +25,7 @@ from statistics import mean
 from unittest.mock import patch
 
 import tantivy
+
 from hancut.search import (
     OpenSearchIndex,
     SearchIndex,

@@ -24,6 +24,7 @@ from statistics import median, quantiles
 import opencc
 import rjieba
 import tantivy
+
 from hancut.search import TantivyField, TantivyIndex
 from search_peers import RetrievalSet, TermIndex, folder_size, print_row, recombined, rjieba_words
 

@@ -19,11 +19,11 @@ import jieba.analyse
 import jieba_fast_dat
 import opencc
 import rjieba
-from datasets import gold_sets
-from timing import each, race
 
 import hancut
 import hancut.jieba
+from datasets import gold_sets
+from timing import each, race
 
 ROUNDS = 5
 # The pure Python peers get this many characters of each input, or they would take minutes.
@@ -129,7 +129,7 @@ def user_words(inputs):
     words = ["".join(generator.choices(han, k=generator.randint(2, 6))) for _ in range(500_000)]
     peer = rjieba.Jieba()
     ours, theirs = race(
-        [lambda words: hancut.Segmenter(user_words=words), each(peer.add_word)], words, 1
+        [lambda words: hancut.Segmenter(user_words=words), each(peer.add_word, 1, None)], words, 1
     )
     print(f"500,000 user words load {theirs / ours:.1f}x as fast as through rjieba's add_word")
     # Real nouns, so that some of them do occur in the text.
@@ -169,13 +169,12 @@ def command_line(inputs):
             path.write_bytes(block * -(-100_000_000 // len(block)))
             ours = min(run_python("-m", "hancut", "cut", path)[0] for _ in range(3))
             theirs = run_python("-c", loop, path)[0]
-        print(
-            f"`hancut cut` on 100 MB of {name}: {theirs / ours:.1f}x a loop over rjieba ({ours:.2f} s)"
-        )
+        print(f"`hancut cut`, 100 MB of {name}: {theirs / ours:.1f}x rjieba ({ours:.2f} s)")
 
 
 def start_up(_):
-    report = "import sys; print(open('/proc/self/status').read().split('VmHWM:')[1].split()[0], file=sys.stderr)"
+    peak = "open('/proc/self/status').read().split('VmHWM:')[1].split()[0]"
+    report = f"import sys; print({peak}, file=sys.stderr)"
 
     def measure(code):
         runs = [run_python("-c", f"{code}\n{report}") for _ in range(9)]

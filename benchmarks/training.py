@@ -15,11 +15,10 @@ import time
 from collections import Counter, defaultdict
 from pathlib import Path
 
-from datasets import gold_sentences
-from timing import each, race
-
 import hancut
+from datasets import gold_sentences
 from hancut._terminal import table
+from timing import each, race
 
 TRAINING_LINES = 17_535
 PEAK_MEMORY = """

@@ -6,9 +6,9 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from random_text import random_texts
 
 import hancut
+from random_text import random_texts
 
 SEGMENTER = hancut.Segmenter(user_words=["市长"])
 TEXTS = [*random_texts(3000, seed=10), "南京市长江大桥。" * 5000]

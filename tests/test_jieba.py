@@ -7,7 +7,7 @@ import sys
 
 import jieba as real
 import jieba.analyse
-import jieba.posseg  # noqa: F401
+import jieba.posseg
 import pytest
 
 from hancut import jieba as ours
@@ -68,7 +68,7 @@ def test_return_shapes(call):
 
 
 def test_tags_have_jiebas_names():
-    text = "我的书，用Python写了"
+    text = "我的书，学习Python了"
     assert [tuple(p) for p in ours.posseg.cut(text)] == [tuple(p) for p in real.posseg.cut(text)]
 
 

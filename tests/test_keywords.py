@@ -2,9 +2,9 @@ import math
 import pickle
 
 import pytest
-from random_text import random_texts
 
 import hancut
+from random_text import random_texts
 
 TEXT = "我们可以用神经网络识别咖啡。咖啡的产地在云南，咖啡豆经过烘焙以后，咖啡才有香气。"
 

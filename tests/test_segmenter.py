@@ -6,9 +6,9 @@ import subprocess
 import sys
 
 import pytest
-from random_text import random_texts
 
 import hancut
+from random_text import random_texts
 
 METHODS = ["perceptron", "hmm", "fmm", "bmm", "bimm", "hybrid"]
 MODES = ["precise", "search", "all"]

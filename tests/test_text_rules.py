@@ -2,9 +2,9 @@ import itertools
 
 import pytest
 import regex
-from random_text import random_texts
 
 import hancut
+from random_text import random_texts
 
 METHODS = ["perceptron", "hmm", "fmm", "bmm", "bimm", "hybrid"]
 WHOLE = [

@@ -3,8 +3,9 @@
 import json
 from pathlib import Path
 
-import hancut
 import pytest
+
+import hancut
 
 LINES = (
     (Path(__file__).parents[2] / "fixtures/cases.jsonl").read_text(encoding="utf-8").splitlines()

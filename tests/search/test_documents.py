@@ -3,8 +3,9 @@
 import threading
 from datetime import date, datetime, timedelta, timezone
 
-import hancut
 import pytest
+
+import hancut
 
 FIELDS = {"body": "text", "tag": "keyword", "n": "integer", "x": "float", "day": "date"}
 

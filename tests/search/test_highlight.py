@@ -4,8 +4,9 @@ import random
 import re
 from itertools import pairwise
 
-import hancut
 import pytest
+
+import hancut
 from hancut.search import TantivyIndex
 
 

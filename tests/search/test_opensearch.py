@@ -8,8 +8,9 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-import hancut
 import pytest
+
+import hancut
 from hancut.search import OpenSearchIndex, RejectedDocumentsError
 
 SCRIPT = [sys.executable, Path(__file__).parents[2] / "scripts/opensearch.py"]

@@ -3,8 +3,9 @@
 import random
 from datetime import UTC, date, datetime
 
-import hancut
 import pytest
+
+import hancut
 from brute_force import expected_spans, phrase_spans, random_document, random_query, random_text
 from hancut.search import Between, Field
 

@@ -5,6 +5,7 @@ import os
 import shutil
 
 import pytest
+
 from hancut.cli import main
 from hancut.search import TantivyIndex
 

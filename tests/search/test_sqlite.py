@@ -2,8 +2,9 @@
 
 import random
 
-import hancut
 import pytest
+
+import hancut
 from brute_force import merged, phrase_spans, random_text
 from hancut.search import sqlite
 

@@ -11,8 +11,9 @@ import threading
 import zipfile
 from datetime import date
 
-import hancut
 import pytest
+
+import hancut
 from hancut.search import TantivyIndex
 
 posix = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")

@@ -2,8 +2,9 @@
 
 import random
 
-import hancut
 import pytest
+
+import hancut
 from hancut.search import TantivyIndex
 
 

@@ -1,6 +1,7 @@
 """`TantivyField` in a schema of the user's own."""
 
 import tantivy
+
 from hancut.search import TantivyField
 
 BODY = TantivyField("body")

@@ -5,10 +5,10 @@ import math
 from collections import Counter
 
 import pytest
-from slow_decoders import all_cuts, bmes, log_sum, path_score, random_corpus, random_texts
 
 import hancut
 from hancut import Model, ModelError, Segmenter
+from slow_decoders import all_cuts, bmes, log_sum, path_score, random_corpus, random_texts
 
 CORPUS = ["我 爱 北京", "图书馆 在 北京"]
 

@@ -5,6 +5,9 @@ import random
 from collections import Counter
 
 import pytest
+
+import hancut
+from hancut import LimitError, Segmenter
 from slow_decoders import (
     LETTERS,
     all_cuts,
@@ -13,9 +16,6 @@ from slow_decoders import (
     random_corpus,
     random_texts,
 )
-
-import hancut
-from hancut import LimitError, Segmenter
 
 METHODS = ["perceptron", "hmm", "fmm", "bmm", "bimm", "graph", "hybrid"]
 BRIDGE = ["南京", "南京市", "市长", "长江", "大桥", "江大桥"]

@@ -9,10 +9,10 @@ import sys
 import zlib
 
 import pytest
-from slow_decoders import random_corpus
 
 import hancut
 from hancut import CorpusError, Model, ModelError, Segmenter, Tagger
+from slow_decoders import random_corpus
 
 TEXT = "研究生在南京市长江大桥研究生命的起源。"
 

@@ -5,10 +5,10 @@ import pickle
 import random
 
 import pytest
-from slow_decoders import log_sum, path_score
 
 import hancut
 from hancut import CorpusError, LimitError, Segmenter, Tagger
+from slow_decoders import log_sum, path_score
 
 
 @pytest.fixture(scope="module")
