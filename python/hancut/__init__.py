@@ -7,7 +7,6 @@
 
 from __future__ import annotations
 
-import functools
 import importlib
 from typing import TYPE_CHECKING, Any
 
@@ -24,7 +23,7 @@ from ._errors import (
 )
 from ._model import Model
 from ._native import Token, __version__
-from ._segmenter import Segmenter
+from ._segmenter import Segmenter, default_segmenter
 
 if TYPE_CHECKING:
     from ._analyzer import Analyzer
@@ -36,6 +35,11 @@ if TYPE_CHECKING:
     from ._tagging import Tagger
     from ._training import train, train_tagger
     from .search import highlight
+
+    cut = default_segmenter().cut
+    join = default_segmenter().join
+    tag = default_segmenter().tag
+    tokenize = default_segmenter().tokenize
 
 __all__ = [
     "Analyzer",
@@ -86,39 +90,17 @@ _LAZY = {
     "train_tagger": "._training",
     "write_corpus": "._corpus",
 }
+# The default segmenter's own methods: a function around one would slow short texts by a tenth.
+_METHODS = ("cut", "join", "tag", "tokenize")
 
 
 def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
+    if name not in _LAZY and name not in _METHODS:
         raise AttributeError(f"module 'hancut' has no attribute {name!r}")
-    value = globals()[name] = getattr(importlib.import_module(_LAZY[name], __name__), name)
+    home = importlib.import_module(_LAZY[name], __name__) if name in _LAZY else default_segmenter()
+    value = globals()[name] = getattr(home, name)
     return value
 
 
 def __dir__() -> list[str]:
-    return sorted({*globals(), *_LAZY})
-
-
-@functools.cache
-def _default() -> Segmenter:
-    return Segmenter()
-
-
-def cut(text: str, mode: str = "precise") -> list[str]:
-    """Cut `text` into words with the bundled model. See `Segmenter.cut`."""
-    return _default().cut(text, mode)
-
-
-def tokenize(text: str, mode: str = "precise", offsets: str = "char") -> list[Token]:
-    """Cut `text` into tokens with offsets. See `Segmenter.tokenize`."""
-    return _default().tokenize(text, mode, offsets)
-
-
-def join(text: str, sep: str = " ", mode: str = "precise") -> str:
-    """The words of `text` as one string. See `Segmenter.join`."""
-    return _default().join(text, sep, mode)
-
-
-def tag(text: str) -> list[tuple[str, str]]:
-    """The words of `text`, each with its part of speech. See `Segmenter.tag`."""
-    return _default().tag(text)
+    return sorted({*globals(), *__all__})

@@ -10,11 +10,10 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
-from . import _default
 from ._errors import DictionaryError
 from ._files import StrPath, read_text
 from ._native.keywords import WordTable, extract
-from ._segmenter import Segmenter
+from ._segmenter import Segmenter, default_segmenter
 
 
 class Idf(Mapping[str, float]):
@@ -108,7 +107,7 @@ def keywords(
         idf = Idf.load(idf)
     elif idf is not None and not isinstance(idf, Idf):
         idf = Idf(idf)
-    segmenter = segmenter or _default()
+    segmenter = segmenter or default_segmenter()
     allowed = None
     if pos is not None:
         tags = {pos} if isinstance(pos, str) else set(pos)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import functools
 import itertools
 import os
 from collections.abc import Iterable, Mapping, Sequence
@@ -134,6 +135,12 @@ class Segmenter(_native.Segmenter):
 
     def __repr__(self) -> str:
         return f"<hancut.Segmenter method={self.method!r}, {len(self.entries)} user words>"
+
+
+@functools.cache
+def default_segmenter() -> Segmenter:
+    """The bundled model with no user words."""
+    return Segmenter()
 
 
 def is_missing(value: object) -> bool:

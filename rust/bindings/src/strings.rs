@@ -103,6 +103,8 @@ const NO_KEY: u64 = 0;
 /// Slots, and then their strings, are fetched for this many words at once.
 const BLOCK: usize = 64;
 
+const FEW_WORDS: usize = 8;
+
 type Slot = (u64, Option<Py<PyAny>>);
 
 static CACHE: Mutex<Vec<Slot>> = Mutex::new(Vec::new());
@@ -136,6 +138,12 @@ impl<'py> WordStrings<'py> {
             cache.resize_with(1 << CACHE_BITS, Slot::default);
         }
         Self { py, cache }
+    }
+
+    /// For `count` words. A few are quicker to make than to wait for.
+    #[inline]
+    pub fn for_words(py: Python<'py>, count: usize) -> Self {
+        if count <= FEW_WORDS { Self { py, cache: None } } else { Self::new(py) }
     }
 
     /// The string of `text[word]`.
@@ -205,5 +213,5 @@ pub fn word_list<'py>(
     text: &[u32],
     words: &[Span],
 ) -> PyResult<Bound<'py, PyList>> {
-    WordStrings::new(py).list(text, words, |_, string| Ok(string))
+    WordStrings::for_words(py, words.len()).list(text, words, |_, string| Ok(string))
 }

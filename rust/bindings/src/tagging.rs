@@ -115,7 +115,7 @@ impl PyTagger {
         tags: &[State],
     ) -> PyResult<Bound<'py, PyList>> {
         let (names, user_words) = (self.names(py), segmenter.user_words());
-        WordStrings::new(py).list(text, words, |at, word| {
+        WordStrings::for_words(py, words.len()).list(text, words, |at, word| {
             let tag = match user_words
                 .get(&text[words[at].range()])
                 .and_then(|entry| entry.tag.as_deref())

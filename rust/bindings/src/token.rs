@@ -65,7 +65,7 @@ pub fn token_list<'py>(
     let (class, mut integers) = (class(py)?, Integers::new(py));
     let offsets = if unit == OffsetUnit::Char { Vec::new() } else { unit.offsets(text) };
     let mut offset = |at: u32| integers.get(offsets.get(at as usize).copied().unwrap_or(at));
-    WordStrings::new(py).list(text, words, |at, word| {
+    WordStrings::for_words(py, words.len()).list(text, words, |at, word| {
         new_token(class, [word, offset(words[at].start), offset(words[at].end)])
     })
 }

@@ -9,7 +9,7 @@ mod builder;
 use bytemuck::{Pod, Zeroable};
 
 use crate::Result;
-use crate::perfect_hash::{PerfectHash, mix};
+use crate::perfect_hash::{PerfectHash, mix, prefetch};
 use crate::storage::{Array, Sections};
 use crate::symbol::{NONE, Symbol};
 
@@ -116,6 +116,22 @@ impl Lexicon {
     /// One more than the highest node.
     pub fn node_count(&self) -> usize {
         self.pairs.len() + self.branches.len()
+    }
+
+    /// Starts to load the pair of this key, and says where it would be.
+    #[inline(always)]
+    pub(crate) fn locate_pair(&self, key: u32) -> u32 {
+        let slot = self.pair_hash.slot(mix(key.into()));
+        prefetch(self.pairs.as_ptr().wrapping_add(slot));
+        slot as u32
+    }
+
+    /// Starts to load the branch of this path, and says where it would be.
+    #[inline(always)]
+    pub(crate) fn locate_branch(&self, path: u64) -> u32 {
+        let slot = self.branch_hash.slot(path);
+        prefetch(self.branches.as_ptr().wrapping_add(slot));
+        slot as u32
     }
 
     /// The node of two adjacent symbols, whether or not they make a word.

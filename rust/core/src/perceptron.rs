@@ -6,16 +6,17 @@
 //! one before the step to the second after it. Words of the lexicon add the row of their class.
 
 pub mod viterbi;
+mod window;
 
-use std::hint::select_unpredictable;
+use wide::i16x8;
 
 use crate::Result;
-use crate::lexicon::{Branch, Lexicon, Node, Pair};
+use crate::lexicon::Lexicon;
 use crate::methods::Hint;
-use crate::perfect_hash::{mix, prefetch};
 use crate::storage::{Array, Sections, Writer, damaged};
-use crate::symbol::{BLANK, Symbol, stands_alone};
+use crate::symbol::{Symbol, stands_alone};
 use viterbi::{B, E, M, Scores, Transitions};
+use window::Window;
 
 /// The longest word, in symbols, that counts as a feature.
 pub const MAX_FEATURE_WORD: usize = 8;
@@ -51,8 +52,10 @@ pub fn shape(symbols: [Symbol; 3], classes: [u8; 3]) -> usize {
 /// A position's scores, from the rows of the steps two before it to one after it.
 #[inline(always)]
 pub fn gather(rows: &[Row]) -> Scores {
-    let part = |step: usize| rows[step].as_chunks().0[3 - step];
-    add(add(part(0), part(1)), add(part(2), part(3)))
+    // Left to itself, the compiler adds four lanes one at a time. The other four are dropped.
+    let lanes = rows[..4].as_flattened();
+    let part = |step: usize| i16x8::new(*lanes[12 * (step + 1)..].first_chunk().expect("64 lanes"));
+    *(part(0) + part(1) + part(2) + part(3)).as_array().first_chunk().expect("eight lanes")
 }
 
 /// The sum of each lane. Written as a plain loop, which compiles to one vector addition.
@@ -64,11 +67,11 @@ pub fn add<const N: usize>(mut sums: [i16; N], more: [impl Copy + Into<i16>; N])
     sums
 }
 
-/// Adds a word's weights to the scores from its start on, of which there must be eight.
+/// Adds the first `N` of a word's weights to the scores from its start on.
 #[inline(always)]
-pub fn add_word(scores: &mut [Scores], weights: &WordRow) {
-    let scores: &mut WordRow = scores.as_flattened_mut().first_chunk_mut().expect("eight scores");
-    *scores = add(*scores, *weights);
+pub fn add_word<const N: usize>(scores: &mut [Scores], weights: &WordRow) {
+    let scores = scores.as_flattened_mut().first_chunk_mut::<N>().expect("room past the end");
+    *scores = add(*scores, *weights.first_chunk().expect("no more than a row"));
 }
 
 /// The perceptron's weights, but for those of pairs, which the lexicon holds.
@@ -105,22 +108,10 @@ impl Trained {
     }
 }
 
-/// A walk down the trie that its node's filter lets go on.
-#[derive(Clone, Copy, Default)]
-struct Walk {
-    start: u32,
-    node: Node,
-    path: u64,
-}
-
 /// Memory that decoding reuses.
 #[derive(Default)]
 pub struct Scratch {
-    window: Vec<Symbol>,
-    slots: Vec<u32>,
-    rows: Vec<Row>,
-    walks: Vec<Walk>,
-    scores: Vec<Scores>,
+    window: Window,
     back: Vec<u8>,
 }
 
@@ -173,8 +164,8 @@ impl Perceptron {
             let end = last.map_or(symbols.len(), |last| last + 1);
             let inside;
             (inside, hints) = hints.split_at(hints.partition_point(|hint| hint.start < end as u32));
-            self.score_piece(lexicon, symbols, start..end, inside, scratch);
-            let scores = &scratch.scores[..end - start];
+            let scores =
+                self.score_piece(lexicon, symbols, start..end, inside, &mut scratch.window);
             viterbi::cut(
                 scores,
                 &self.transitions,
@@ -188,139 +179,25 @@ impl Perceptron {
 
     /// Each atom's score for each tag.
     pub fn scores(&self, lexicon: &Lexicon, symbols: &[Symbol], hints: &[Hint]) -> Vec<Scores> {
-        let mut scratch = Scratch::default();
-        self.score_piece(lexicon, symbols, 0..symbols.len(), hints, &mut scratch);
-        scratch.scores.truncate(symbols.len());
-        scratch.scores
+        self.score_piece(lexicon, symbols, 0..symbols.len(), hints, &mut Window::default()).to_vec()
     }
 
-    /// Leaves the scores of `symbols[piece]` at the start of `scratch.scores`.
-    fn score_piece(
+    /// The scores of `symbols[piece]`.
+    fn score_piece<'a>(
         &self,
         lexicon: &Lexicon,
         symbols: &[Symbol],
         piece: std::ops::Range<usize>,
         hints: &[Hint],
-        scratch: &mut Scratch,
-    ) {
-        let (from, to) =
-            (piece.start.saturating_sub(CONTEXT), symbols.len().min(piece.end + CONTEXT));
-        let window = &mut scratch.window;
-        window.clear();
-        window.resize(from + CONTEXT - piece.start, BLANK);
-        window.extend_from_slice(&symbols[from..to]);
-        window.resize(piece.len() + 2 * CONTEXT, BLANK);
-        self.score_window(lexicon, scratch);
+        window: &'a mut Window,
+    ) -> &'a [Scores] {
+        let scores = window.score(self, lexicon, symbols, piece.clone());
         for hint in hints {
             let span = hint.start as usize - piece.start..hint.end as usize - piece.start;
-            favour(&mut scratch.scores[span], hint.frequency);
+            favour(&mut scores[span], hint.frequency);
         }
+        scores
     }
-
-    fn score_window(&self, lexicon: &Lexicon, scratch: &mut Scratch) {
-        #[cfg(target_arch = "x86_64")]
-        if is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2") && !portable_only()
-        {
-            #[target_feature(enable = "avx2,bmi2")]
-            fn with_avx2(weights: &Perceptron, lexicon: &Lexicon, scratch: &mut Scratch) {
-                weights.add_up(lexicon, scratch);
-            }
-            // SAFETY: the processor has just been found to have these features.
-            return unsafe { with_avx2(self, lexicon, scratch) };
-        }
-        self.add_up(lexicon, scratch);
-    }
-
-    /// Scores the window. The loops do not branch on the text, so their cache misses overlap.
-    #[inline(always)]
-    fn add_up(&self, lexicon: &Lexicon, scratch: &mut Scratch) {
-        let window = &scratch.window[..];
-        let length = window.len() - 2 * CONTEXT;
-        // Step k is at window[k + 1], from two before the piece to one after it.
-        let steps = length + 3;
-        let pairs = &*lexicon.pairs;
-        let slots = room(&mut scratch.slots, steps);
-        for (slot, pair) in slots.iter_mut().zip(window[1..].windows(2)) {
-            *slot = lexicon.pair_hash.slot(mix(Pair::key(pair[0], pair[1]).into())) as u32;
-            prefetch(pairs.as_ptr().wrapping_add(*slot as usize));
-        }
-
-        let (index, classes) = (&self.index[..1 << Symbol::BITS], &*self.classes);
-        let (symbol_rows, shape_rows) =
-            (&self.symbols[..classes.len()], &self.shapes[..SHAPE_COUNT]);
-        let row_of = |symbol: Symbol| usize::from(index[usize::from(symbol)]);
-        let rows = room(&mut scratch.rows, steps);
-        let walks = room(&mut scratch.walks, steps);
-        let mut walk_count = 0;
-        let mut own_row = row_of(window[1]);
-        let mut near = [0, classes[row_of(window[0])], classes[own_row]];
-        for (step, ((row, &slot), around)) in
-            rows.iter_mut().zip(&*slots).zip(window.windows(4)).enumerate()
-        {
-            let next_row = row_of(around[2]);
-            near = [near[1], near[2], classes[next_row]];
-            let shape = &shape_rows[shape([around[0], around[1], around[2]], near)];
-            let (key, pair) = (Pair::key(around[1], around[2]), &pairs[slot as usize]);
-            let pair = select_unpredictable(pair.key == key, pair, &Pair::EMPTY);
-            *row = add(add(symbol_rows[own_row], pair.weights), *shape);
-            walks[walk_count] = Walk { start: step as u32, node: slot, path: key.into() };
-            walk_count +=
-                usize::from(pair.may_precede(around[3]) & (step.wrapping_sub(2) < length));
-            own_row = next_row;
-        }
-
-        let scores = room(&mut scratch.scores, length + MAX_FEATURE_WORD);
-        for (score, rows) in scores.iter_mut().zip(rows.windows(4)) {
-            *score = gather(rows);
-        }
-        self.add_long_words(lexicon, &window[1..], &mut walks[..walk_count], slots, scores);
-    }
-
-    /// Takes all walks down the trie a level at a time. They count from two before the piece.
-    #[inline(always)]
-    fn add_long_words(
-        &self,
-        lexicon: &Lexicon,
-        window: &[Symbol],
-        mut walks: &mut [Walk],
-        slots: &mut [u32],
-        scores: &mut [Scores],
-    ) {
-        let (branches, word_rows) = (&*lexicon.branches, &*self.words);
-        let symbol_at = |at: usize| window.get(at).copied().unwrap_or(BLANK);
-        for depth in 2..MAX_FEATURE_WORD {
-            if walks.is_empty() {
-                return;
-            }
-            for (walk, slot) in walks.iter_mut().zip(&mut *slots) {
-                walk.path = Branch::path(walk.path, symbol_at(walk.start as usize + depth));
-                *slot = lexicon.branch_hash.slot(walk.path) as u32;
-                prefetch(branches.as_ptr().wrapping_add(*slot as usize));
-            }
-            let mut kept = 0;
-            for (at, &slot) in slots[..walks.len()].iter().enumerate() {
-                let (walk, branch) = (walks[at], &branches[slot as usize]);
-                let last = walk.start as usize + depth;
-                let found = (branch.parent == walk.node) & (branch.symbol == symbol_at(last));
-                let branch = select_unpredictable(found, branch, &Branch::EMPTY);
-                if let Some(weights) = word_rows.get(usize::from(branch.class)) {
-                    add_word(&mut scores[walk.start as usize - 2..], weights);
-                }
-                walks[kept] = Walk { node: lexicon.pairs.len() as Node + slot, ..walk };
-                kept += usize::from(branch.may_precede(symbol_at(last + 1)));
-            }
-            walks = &mut walks[..kept];
-        }
-    }
-}
-
-/// `HANCUT_PORTABLE=1` turns the vector path off, so that the portable one can be tested.
-#[cfg(target_arch = "x86_64")]
-fn portable_only() -> bool {
-    static SET: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-        std::env::var_os("HANCUT_PORTABLE").is_some_and(|value| value == "1")
-    });
-    *SET
 }
 
 /// Raises the scores that make one word of these atoms, more for a more frequent hint.

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{Read, Write};
+use std::io::{self, BufRead, BufReader, Read, Write};
 use std::ops::{Deref, Range};
 use std::path::Path;
 use std::sync::Arc;
@@ -100,6 +100,17 @@ pub fn seal(file: &mut [u8]) {
     file[CHECKED_FROM - 4..CHECKED_FROM].copy_from_slice(&checksum.to_le_bytes());
 }
 
+fn checksum_of(mut file: impl BufRead) -> io::Result<u32> {
+    let mut hasher = crc32fast::Hasher::new();
+    io::copy(&mut (&mut file).take(CHECKED_FROM as u64), &mut io::sink())?;
+    while let block @ [_, ..] = file.fill_buf()? {
+        hasher.update(block);
+        let length = block.len();
+        file.consume(length);
+    }
+    Ok(hasher.finalize())
+}
+
 /// A model file whose header, checksum and section table have been checked.
 #[derive(Clone, Debug)]
 pub struct Sections {
@@ -127,7 +138,12 @@ impl Sections {
     pub unsafe fn map(path: &Path) -> Result<Self> {
         let file = File::open(path).map_err(Error::at(path))?;
         // SAFETY: the caller promises that nobody writes to the file.
-        Self::check(unsafe { Mmap::map(&file) }.map_err(Error::at(path))?)
+        let bytes = unsafe { Mmap::map(&file) }.map_err(Error::at(path))?;
+        // Summed from the file, so that only the pages in use count as this process's memory.
+        Self::check(
+            bytes,
+            checksum_of(BufReader::with_capacity(1 << 16, file)).map_err(Error::at(path))?,
+        )
     }
 
     /// Looks at the header first, so that a large file of another kind is refused at once.
@@ -138,12 +154,13 @@ impl Sections {
         read_header(&start, length)?;
         let mut memory = MmapMut::map_anon(length as usize).map_err(failed)?;
         start.chain(reader).read_exact(&mut memory).map_err(failed)?;
-        Self::check(memory.make_read_only().map_err(failed)?)
+        let checksum = checksum_of(&memory[..]).map_err(failed)?;
+        Self::check(memory.make_read_only().map_err(failed)?, checksum)
     }
 
-    fn check(bytes: Mmap) -> Result<Self> {
+    fn check(bytes: Mmap, checksum: u32) -> Result<Self> {
         let header = read_header(&bytes, bytes.len() as u64)?;
-        if crc32fast::hash(&bytes[CHECKED_FROM..]) != header.checksum {
+        if checksum != header.checksum {
             return Err(damaged("its checksum does not match; copy or train it again"));
         }
         let table = bytes[size_of::<Header>()..].chunks_exact(size_of::<SectionHeader>());

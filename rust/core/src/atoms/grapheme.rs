@@ -6,7 +6,7 @@ use crate::kind::may_cluster;
 use crate::text::{MAX_TOKEN_LENGTH, to_string};
 
 /// The end of the grapheme cluster that starts at `at`, at most [`MAX_TOKEN_LENGTH`] further on.
-#[inline]
+#[inline(always)]
 pub fn grapheme_end(text: &[u32], at: usize) -> usize {
     match text[at..] {
         [first, second, ..] if may_cluster(first) || may_cluster(second) => {

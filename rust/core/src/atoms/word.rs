@@ -10,6 +10,11 @@ use crate::text::{MAX_TOKEN_LENGTH, to_char};
 pub fn scan(text: &[u32]) -> (Symbol, usize) {
     let (mut end, mut letters, mut digits) = (0, 0, 0);
     let mut last = Kind::Space;
+    // Most words are plain ASCII letters, of which only the last can have a mark on it.
+    let is_letter = |&&code: &&u32| (code | 0x20).wrapping_sub('a'.into()) < 26;
+    if let run @ 2.. = text.iter().take(MAX_TOKEN_LENGTH).take_while(is_letter).count() {
+        (end, letters, last) = (run - 1, run - 1, Kind::Letters);
+    }
     while let Some(&code) = text.get(end) {
         let joined = !Kind::of(code).is_alphanumeric();
         if joined && !joins(last, &text[end..], letters > 0) {

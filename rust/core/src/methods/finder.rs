@@ -6,7 +6,6 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use crate::lexicon::{Branch, Lexicon, Node, Pair, Word};
-use crate::perfect_hash::{mix, prefetch};
 use crate::symbol::{BLANK, Symbol};
 
 /// Small enough for what is fetched to stay in the first-level cache.
@@ -33,11 +32,7 @@ impl Finder {
         let symbol = |at: usize| symbols.get(at).copied().unwrap_or(BLANK);
         let key = |at: usize| Pair::key(symbols[at], symbol(at + 1));
         self.pairs.clear();
-        self.pairs.extend(window.clone().map(|at| {
-            let slot = lexicon.pair_hash.slot(mix(key(at).into()));
-            prefetch(lexicon.pairs.as_ptr().wrapping_add(slot));
-            (slot as Node, 0)
-        }));
+        self.pairs.extend(window.clone().map(|at| (lexicon.locate_pair(key(at)), 0)));
 
         self.walks.resize(window.len(), 0);
         let mut walks = 0;
@@ -54,8 +49,7 @@ impl Finder {
         }
 
         for &at in &self.walks[..walks] {
-            let slot = lexicon.branch_hash.slot(Branch::path(key(at).into(), symbol(at + 2)));
-            prefetch(lexicon.branches.as_ptr().wrapping_add(slot));
+            lexicon.locate_branch(Branch::path(key(at).into(), symbol(at + 2)));
         }
         self.longer.clear();
         for &at in &self.walks[..walks] {

@@ -141,7 +141,7 @@ impl Learner<'_> {
         scores.extend(step_rows.windows(4).map(gather));
         scores.extend([[0; 4]; MAX_FEATURE_WORD]);
         for word in sentence.matches {
-            add_word(
+            add_word::<{ 4 * MAX_FEATURE_WORD }>(
                 &mut scores[word.start as usize..],
                 &weights.word_row(&self.classes[word.class as usize]),
             );
