@@ -2,7 +2,7 @@
 
 import random
 import re
-from itertools import pairwise
+from itertools import pairwise, product
 
 import pytest
 
@@ -105,7 +105,25 @@ def test_snippets_of_random_text_keep_their_promises():
         assert all(a.end <= b.start for a, b in pairwise(in_order))
 
 
+def test_phrases_that_overlap_themselves():
+    rng = random.Random(9)
+    for _ in range(2000):
+        text = "".join(rng.choices("甲乙", k=30))
+        lengths = rng.choices(range(1, 7), k=rng.randint(1, 3))
+        parts = ["".join(rng.choices("甲乙", k=length)) for length in lengths]
+        slop = rng.randint(1, 3)
+        expected = set()
+        for places in product(*([i for i in range(30) if text.startswith(p, i)] for p in parts)):
+            runs = [range(at, at + len(part)) for at, part in zip(places, parts, strict=True)]
+            gaps = [after.start - before.stop for before, after in pairwise(runs)]
+            if min(gaps, default=0) >= 0 and sum(gaps) <= slop:
+                expected.update(*runs)
+        spans = hancut.highlight(text, f'"{" ".join(parts)}"~{slop}').spans
+        assert {at for span in spans for at in range(*span)} == expected, (text, parts, slop)
+
+
 def test_a_long_repetitive_text():
-    found = hancut.highlight("的" * 200_000, '"' + "的" * 5_000 + '"')
-    assert found.spans == [(0, 200_000)]
+    found = hancut.highlight("的" * 2_000_000, '"' + "的" * 9_000 + '"')
+    assert found.spans == [(0, 2_000_000)]
     assert found.snippets()[0].spans == [(0, 80)]
+    assert hancut.highlight(found.text, "的" * 9_000).spans == [(0, 2_000_000)]

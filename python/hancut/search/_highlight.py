@@ -119,23 +119,26 @@ def highlight_alone(analyzer: Analyzer, plan: Node, name: str, text: str) -> Hig
 def matcher(analyzer: Analyzer, plan: Node, name: str) -> native.Matcher:
     """Compile the part of a plan that marks text in the field `name`."""
     words = []
-    phrases: list[tuple[tuple[Units, ...], int, bool, range]] = []
+    phrases: dict[tuple[tuple[Units, ...], int, bool, tuple[int, ...]], int] = {}
+
+    def number(phrase: Phrase, yields_to: tuple[int, ...] = ()) -> int:
+        """A phrase that the query repeats is looked for once."""
+        key = phrase.parts, phrase.slop, phrase.prefix, yields_to
+        return phrases.setdefault(key, len(phrases))
+
     for node in wanted_leaves(plan):
         fragments = node.fragments if isinstance(node, Text) else {}
         for leaf in node.matching() if isinstance(node, Text) else (node,):
             if isinstance(leaf, Phrase) and leaf.field == name:
-                first = len(phrases)
-                phrases += [
-                    ((run,), 0, False, range(0)) for run in fragments.get(leaf.parts[0], ())
-                ]
-                phrases.append((leaf.parts, leaf.slop, leaf.prefix, range(first, len(phrases))))
+                longer = dict.fromkeys(fragments.get(leaf.parts[0], ()))
+                number(leaf, tuple(number(Phrase(name, (run,))) for run in longer))
             elif isinstance(leaf, Word) and leaf.field == name:
                 # Its phrase finds a Han word, but not the other forms of a stem.
                 if not is_han(leaf.term) and (leaf.term,) not in fragments:
                     words.append(leaf.term)
             elif isinstance(leaf, AnyWord) and leaf.field == name:
                 words += leaf.terms
-    return native.Matcher(analyzer, words, phrases)
+    return native.Matcher(analyzer, words, list(phrases))
 
 
 def harmless(text: str) -> str:

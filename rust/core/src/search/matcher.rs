@@ -1,9 +1,10 @@
 //! Finds a query's words and phrases in a text, exactly as an index of that text would.
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
 use super::terms::{Workspace, push_term, term, term_character, unit_texts};
-use crate::analysis::{Analyzer, Filtered};
+use crate::analysis::{Analyzer, Filtered, Unit};
 use crate::{Result, Span};
 
 /// The id of every unit that no phrase holds.
@@ -19,7 +20,7 @@ pub struct Phrase {
     pub slop: u32,
     /// Whether the last unit only has to start a unit of the text.
     pub prefix: bool,
-    /// It is not marked in a text that holds one of the phrases with these indexes.
+    /// It is not marked in a text that holds one of the earlier phrases with these indexes.
     pub yields_to: Vec<usize>,
 }
 
@@ -37,6 +38,31 @@ pub struct Matcher {
 struct Part {
     ids: Vec<u32>,
     prefix: Option<String>,
+    /// Knuth, Morris and Pratt's table: for each number of matched ids, how many of them still
+    /// match when the next does not. It keeps a search in repetitive text linear.
+    fallbacks: Vec<usize>,
+}
+
+impl Part {
+    fn new(ids: Vec<u32>, prefix: Option<String>) -> Self {
+        let mut part = Self { ids, prefix, fallbacks: vec![0, 0] };
+        for at in 1..part.ids.len() {
+            part.fallbacks.push(part.advance(part.fallbacks[at], part.ids[at]));
+        }
+        part
+    }
+
+    fn len(&self) -> usize {
+        self.ids.len() + usize::from(self.prefix.is_some())
+    }
+
+    /// How many ids match once `id` follows `matched` of them.
+    fn advance(&self, mut matched: usize, id: u32) -> usize {
+        while matched > 0 && self.ids.get(matched) != Some(&id) {
+            matched = self.fallbacks[matched];
+        }
+        matched + usize::from(self.ids.get(matched) == Some(&id))
+    }
 }
 
 /// A text's units by their ids, and the positions of each id.
@@ -62,7 +88,7 @@ impl Matcher {
                 let is_open = phrase.prefix && number == phrase.parts.len();
                 let (whole, open) = units.split_at(units.len() - usize::from(is_open));
                 let ids = whole.iter().map(&mut id).collect();
-                parts.push(Part { ids, prefix: open.first().cloned() });
+                parts.push(Part::new(ids, open.first().cloned()));
             }
             (parts, phrase)
         };
@@ -75,19 +101,24 @@ impl Matcher {
     pub fn spans(&self, text: &[u32], workspace: &mut Workspace) -> Result<Vec<Span>> {
         let Workspace { filtered, scratch, words } = workspace;
         let postings = self.postings(text, filtered)?;
-        let runs: Vec<_> =
-            self.phrases.iter().map(|(parts, phrase)| postings.runs(parts, phrase.slop)).collect();
-        let occurs = |&other: &usize| runs.get(other).is_some_and(|runs| !runs.is_empty());
-        let units = filtered.units();
-        let mut spans = Vec::new();
-        for ((_, phrase), runs) in self.phrases.iter().zip(&runs) {
-            if !phrase.yields_to.iter().any(occurs) {
-                spans.extend(runs.iter().map(|run| {
-                    let start = units[run.start as usize].span.start;
-                    filtered.original(Span { start, end: units[run.end as usize - 1].span.end })
-                }));
-            }
+        // For each unit, the end of the longest run from it: memory does not grow with the phrases.
+        let mut ends = vec![0; postings.ids.len()];
+        let mut occurs = vec![false; self.phrases.len()];
+        for (index, (parts, phrase)) in self.phrases.iter().enumerate() {
+            let yields = phrase.yields_to.iter().any(|&other| occurs.get(other) == Some(&true));
+            postings.for_each_run(parts, phrase.slop as usize, |run| {
+                occurs[index] = true;
+                if !yields {
+                    ends[run.start] = ends[run.start].max(run.end as u32);
+                }
+            });
         }
+        let units = filtered.units();
+        let runs = units.iter().zip(ends).filter(|&(_, end)| end > 0);
+        let original = |(first, end): (&Unit, u32)| {
+            filtered.original(Span { end: units[end as usize - 1].span.end, ..first.span })
+        };
+        let mut spans: Vec<_> = runs.map(original).collect();
         if !self.words.is_empty() {
             self.analyzer.words(filtered, scratch, words);
             let mut term = String::new();
@@ -111,7 +142,7 @@ impl Matcher {
     ) -> Result<usize> {
         let postings = self.postings(text, &mut workspace.filtered)?;
         for ((parts, _), count) in self.phrases.iter().zip(counts) {
-            *count += parts.first().map_or(0, |part| postings.occurrences(part).count() as u32);
+            *count += parts.first().map_or(0, |part| postings.starts(part).count() as u32);
         }
         Ok(postings.ids.len())
     }
@@ -137,48 +168,80 @@ impl Matcher {
 }
 
 impl Postings<'_> {
-    /// The runs of units that take part in some match of a phrase. Units skipped by slop do not.
-    fn runs(&self, parts: &[Part], slop: u32) -> Vec<Span> {
+    /// Visits the runs of units that take part in some match of a phrase.
+    fn for_each_run(&self, parts: &[Part], slop: usize, mut visit: impl FnMut(Range<usize>)) {
         if let [part] = parts {
-            return self.occurrences(part).collect();
+            return self.starts(part).for_each(|start| visit(start..start + part.len()));
         }
-        let found: Vec<Vec<_>> =
-            parts.iter().map(|part| self.occurrences(part).collect()).collect();
-        let length: usize = found.iter().flat_map(|runs| runs.first()).map(|run| run.len()).sum();
-        let mut kept = Vec::new();
-        for (index, runs) in found.iter().enumerate() {
-            // The tightest match through a run takes the nearest occurrence of each other part.
-            kept.extend(runs.iter().filter(|run| {
-                let start = found[..index].iter().rev().try_fold(run.start, |limit, before| {
-                    Some(before[..before.partition_point(|run| run.end <= limit)].last()?.start)
-                });
-                let end = found[index + 1..].iter().try_fold(run.end, |limit, after| {
-                    Some(after.get(after.partition_point(|run| run.start < limit))?.end)
-                });
-                start.zip(end).is_some_and(|(start, end)| end - start - length as u32 <= slop)
-            }));
+        let mut covered = vec![false; self.ids.len()];
+        for start in parts.iter().take(1).flat_map(|first| self.starts(first)) {
+            self.cover(parts, start, slop, &mut covered);
         }
         // Adjacent parts become one run, so that the blanks between them are marked too.
-        merge(kept)
+        let mut at = 0;
+        for run in covered.chunk_by(|one, next| one == next) {
+            if run[0] {
+                visit(at..at + run.len());
+            }
+            at += run.len();
+        }
     }
 
-    /// The runs of units at which `part` stands, in order.
-    fn occurrences(&self, part: &Part) -> impl Iterator<Item = Span> {
-        let (listed, anywhere) = match part.ids.first() {
-            Some(&first) => (&self.positions[first as usize][..], 0),
-            None => (&[][..], self.ids.len() as u32),
+    /// Marks the units of every match that begins at `start`, but not those skipped by slop.
+    ///
+    /// A part can stand anywhere from where the parts before it end at the earliest, to where
+    /// those after it begin at the latest.
+    fn cover(&self, parts: &[Part], start: usize, slop: usize, covered: &mut [bool]) -> Option<()> {
+        let (mut earliest, mut end, mut spare) = (Vec::new(), start, slop);
+        for part in parts {
+            let gap = (0..=spare).find(|gap| self.stands_at(part, end + gap))?;
+            earliest.push(end + gap);
+            (end, spare) = (end + gap + part.len(), spare - gap);
+        }
+        let mut limit = end + spare;
+        for (part, &first) in parts.iter().zip(&earliest).rev() {
+            for at in (first..=limit - part.len()).filter(|&at| self.stands_at(part, at)) {
+                covered[at..at + part.len()].fill(true);
+                limit = at;
+            }
+        }
+        Some(())
+    }
+
+    /// The units at which `part` stands, in order.
+    fn starts(&self, part: &Part) -> impl Iterator<Item = usize> {
+        let (mut listed, anywhere) = match part.ids.first() {
+            Some(&first) => (self.positions[first as usize].iter(), 0),
+            None => ([].iter(), self.ids.len()),
         };
-        listed.iter().copied().chain(0..anywhere).filter_map(|start| {
-            let mut end = start as usize + part.ids.len();
-            if self.ids.get(start as usize..end)? != part.ids {
-                return None;
+        let (mut at, mut matched) = (0, 0);
+        let whole_units = std::iter::from_fn(move || {
+            loop {
+                if matched == 0 {
+                    at = *listed.find(|&&position| position as usize >= at)? as usize;
+                }
+                matched = part.advance(matched, *self.ids.get(at)?);
+                at += 1;
+                if matched == part.ids.len() {
+                    return Some(at - matched);
+                }
             }
-            if let Some(prefix) = &part.prefix {
-                let unit = self.filtered.units().get(end)?;
-                term(&self.filtered.text()[unit.span.range()]).strip_prefix(prefix)?;
-                end += 1;
-            }
-            Some(Span::new(start as usize, end))
+        });
+        whole_units.chain(0..anywhere).filter(|&start| self.has_prefix(part, start))
+    }
+
+    fn stands_at(&self, part: &Part, start: usize) -> bool {
+        self.ids.get(start..).is_some_and(|ids| ids.starts_with(&part.ids))
+            && self.has_prefix(part, start)
+    }
+
+    /// Whether the part's prefix, if it has one, follows its whole units.
+    fn has_prefix(&self, part: &Part, start: usize) -> bool {
+        part.prefix.as_ref().is_none_or(|prefix| {
+            let unit = self.filtered.units().get(start + part.ids.len());
+            unit.is_some_and(|unit| {
+                term(&self.filtered.text()[unit.span.range()]).starts_with(prefix)
+            })
         })
     }
 }
