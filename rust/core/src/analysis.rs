@@ -144,7 +144,7 @@ impl Analyzer {
     pub fn analyze(&self, text: &[u32], scratch: &mut Scratch, tokens: &mut Tokens) {
         let mut filtered = std::mem::take(&mut scratch.filtered);
         self.filter_chars(text, &mut filtered);
-        self.run(self.mode, self.token_filters.iter(), &filtered, scratch, tokens);
+        self.run(self.token_filters.iter(), &filtered, scratch, tokens);
         scratch.filtered = filtered;
     }
 
@@ -155,33 +155,18 @@ impl Analyzer {
 
     /// Runs the rest of the chain without its synonym filters, as an index needs it.
     pub fn words(&self, text: &Filtered, scratch: &mut Scratch, tokens: &mut Tokens) {
-        self.run(self.mode, self.without_synonyms(), text, scratch, tokens);
-    }
-
-    /// Like [`words`](Self::words), but with the tokenizer of `mode`.
-    pub fn words_in(
-        &self,
-        mode: Mode,
-        text: &Filtered,
-        scratch: &mut Scratch,
-        tokens: &mut Tokens,
-    ) {
-        self.run(Some(mode), self.without_synonyms(), text, scratch, tokens);
-    }
-
-    /// Whether the chain has a synonym filter.
-    pub fn has_synonyms(&self) -> bool {
-        self.token_filters.iter().any(|filter| filter.synonyms().is_some())
+        let filters = self.token_filters.iter().filter(|filter| filter.synonyms().is_none());
+        self.run(filters, text, scratch, tokens);
     }
 
     /// What the synonym filters match in `text`, for expanding a query. Matches are sorted and
     /// disjoint: of two that overlap, the leftmost stays, and then the longer.
     pub fn synonyms(&self, text: &Filtered, scratch: &mut Scratch) -> Vec<SynonymMatch> {
-        if !self.has_synonyms() {
+        if self.token_filters.iter().all(|filter| filter.synonyms().is_none()) {
             return Vec::new();
         }
         let mut tokens = Tokens::default();
-        self.tokenize(self.mode, text, scratch, &mut tokens);
+        self.tokenize(text, scratch, &mut tokens);
         scratch.grid.mark_edges(&tokens);
         let filters = self.token_filters.iter().filter_map(TokenFilter::synonyms);
         let mut matches: Vec<_> =
@@ -197,19 +182,14 @@ impl Analyzer {
         matches
     }
 
-    fn without_synonyms(&self) -> impl Iterator<Item = &TokenFilter> + Clone {
-        self.token_filters.iter().filter(|filter| filter.synonyms().is_none())
-    }
-
     fn run<'a>(
         &self,
-        mode: Option<Mode>,
         filters: impl Iterator<Item = &'a TokenFilter> + Clone,
         text: &Filtered,
         scratch: &mut Scratch,
         tokens: &mut Tokens,
     ) {
-        self.tokenize(mode, text, scratch, tokens);
+        self.tokenize(text, scratch, tokens);
         if filters.clone().any(|filter| filter.synonyms().is_some()) {
             scratch.grid.mark_edges(tokens);
         }
@@ -219,16 +199,10 @@ impl Analyzer {
         text.set_offsets(tokens);
     }
 
-    fn tokenize(
-        &self,
-        mode: Option<Mode>,
-        text: &Filtered,
-        scratch: &mut Scratch,
-        tokens: &mut Tokens,
-    ) {
+    fn tokenize(&self, text: &Filtered, scratch: &mut Scratch, tokens: &mut Tokens) {
         let words = &mut scratch.words;
         words.clear();
-        match mode {
+        match self.mode {
             Some(mode) => {
                 self.segmenter.segment(&text.for_cutting(), mode, &mut scratch.segmenter, words)
             }

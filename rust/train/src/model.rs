@@ -146,13 +146,8 @@ fn lexicon(
         .flat_map(|old| old.words())
         .for_each(|(symbols, word)| lexicon.add(&symbols, word.count));
     let seen = vocabulary.values().sum::<u64>() + old.map_or(0, Lexicon::total);
-    for list in lists {
-        // A list never outweighs the text that was counted.
-        let total: f64 = list.words.iter().map(|word| f64::from(word.frequency)).sum();
-        let scale = if seen == 0 { 1.0 } else { (seen as f64 / total).min(1.0) };
-        for word in &list.words {
-            lexicon.add(&word.symbols, (f64::from(word.frequency) * scale).max(1.0) as u32);
-        }
+    for (word, count) in lists.iter().flat_map(|list| list.scaled_to(seen)) {
+        lexicon.add(&word.symbols, count.max(1));
     }
     lexicon
 }

@@ -24,6 +24,16 @@ impl WordList {
         self.words.iter().map(|word| &word.symbols[..])
     }
 
+    /// Each word with its frequency, scaled so that the list does not outweigh a corpus of
+    /// `counted` words. Without a corpus, the frequencies stay.
+    pub(crate) fn scaled_to(&self, counted: u64) -> impl Iterator<Item = (&Listed, u32)> {
+        let total: u128 = self.words.iter().map(|word| u128::from(word.frequency)).sum();
+        let weight = if counted == 0 { total } else { total.min(counted.into()) };
+        self.words
+            .iter()
+            .map(move |word| (word, (u128::from(word.frequency) * weight / total) as u32))
+    }
+
     /// Adds a word. Any frequency counts as at least 1.
     pub fn push(&mut self, word: &str, frequency: u32, tag: Option<&str>) {
         let symbols = self.speller.symbols(word).to_vec();

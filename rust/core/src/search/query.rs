@@ -49,10 +49,8 @@ pub struct QueryTerms {
 impl QueryTerms {
     /// Analyzes `text`, unless it is past the analyzer's length limit.
     pub fn new(analyzer: &Analyzer, text: &[u32], workspace: &mut Workspace) -> Result<Self> {
-        analyzer.check_length(text.len())?;
+        workspace.analyze(analyzer, text)?;
         let Workspace { filtered, scratch, words } = workspace;
-        analyzer.filter_chars(text, filtered);
-        analyzer.words(filtered, scratch, words);
         let units = filtered.units();
         let synonyms = analyzer.synonyms(filtered, scratch).into_iter().map(|found| Synonym {
             units: units.partition_point(|unit| unit.span.end <= found.span.start)

@@ -15,6 +15,16 @@ pub struct Workspace {
     pub(super) words: Tokens,
 }
 
+impl Workspace {
+    /// Sets `filtered` and `words`, unless `text` is past the analyzer's length limit.
+    pub(super) fn analyze(&mut self, analyzer: &Analyzer, text: &[u32]) -> Result<()> {
+        analyzer.check_length(text.len())?;
+        analyzer.filter_chars(text, &mut self.filtered);
+        analyzer.words(&self.filtered, &mut self.scratch, &mut self.words);
+        Ok(())
+    }
+}
+
 /// One value of a text field, ready for a whitespace tokenizer.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct IndexTerms {
@@ -27,10 +37,8 @@ pub struct IndexTerms {
 impl IndexTerms {
     /// Analyzes `text`, unless it is past the analyzer's length limit.
     pub fn new(analyzer: &Analyzer, text: &[u32], workspace: &mut Workspace) -> Result<Self> {
-        analyzer.check_length(text.len())?;
-        let Workspace { filtered, scratch, words } = workspace;
-        analyzer.filter_chars(text, filtered);
-        analyzer.words(filtered, scratch, words);
+        workspace.analyze(analyzer, text)?;
+        let Workspace { filtered, words, .. } = workspace;
         // A Han character takes three bytes and a space.
         let mut terms = Self {
             words: String::with_capacity(4 * text.len()),

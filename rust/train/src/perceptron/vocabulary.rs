@@ -65,12 +65,9 @@ impl Vocabulary {
         }
         let mut tags = HashMap::new();
         for (source, list) in (1..=u8::MAX).zip(lists) {
-            // A list never outweighs the corpus in the lexicon's counts.
-            let total: u64 = list.words.iter().map(|word| u64::from(word.frequency)).sum();
-            for listed in &list.words {
+            for (listed, count) in list.scaled_to(corpus_total) {
                 let word = words.entry(&listed.symbols).or_default();
-                let share = u64::from(listed.frequency) * total.min(corpus_total) / total;
-                word.count = word.count.saturating_add(share as u32).max(1);
+                word.count = word.count.saturating_add(count).max(1);
                 match word.listings.last_mut() {
                     Some((last, frequency)) if *last == source => {
                         *frequency = listed.frequency.max(*frequency)
