@@ -74,6 +74,16 @@ def test_a_banned_word_is_in_no_mode(method):
     assert "高速" in segmenter.cut("沿着高速公路走")
 
 
+def test_of_deeply_nested_words_the_longest_sixteen_count():
+    segmenter = Segmenter(user_words=["哈" * length for length in range(1, 256)])
+    assert list(map(len, segmenter.cut("哈" * 600))) == [255, 255, 90]
+    for size, shortest in (16, 1), (40, 25):
+        tokens = segmenter.tokenize("哈" * size, "search")
+        lengths = [token.end for token in tokens if token.start == 0 and token.end >= shortest]
+        assert lengths == list(range(size, shortest - 1, -1))
+    assert len(segmenter.cut("哈" * 1000, "all")) < 20 * 1000
+
+
 def test_hints_are_weighed():
     segmenter = Segmenter().with_hints(["山间小筑", "和服"])
     assert "山间小筑" not in hancut.cut("山间小筑今天开业")
@@ -142,6 +152,11 @@ def read(tmp_path):
         ("华为 Mate", ("华为 Mate", 0, None)),
         ('"Nova Pad 7"', ("Nova Pad 7", 0, None)),
         ('"Nova Pad 7" 5 nz', ("Nova Pad 7", 5, "nz")),
+        ('"云计算"\t"1,200"\t"nz"', ("云计算", 1200, "nz")),
+        ('"云计算"\t""\t"nz"', ("云计算", 0, "nz")),
+        ('"云计算" 5 "nz"', ("云计算", 5, "nz")),
+        ('"十四五"规划', ('"十四五"规划', 0, None)),
+        ('""十四五"规划" nz', ('"十四五"规划', 0, "nz")),
         ("Nova Pad 7\tnz", ("Nova Pad 7", 0, "nz")),
         ("Nova Pad 7\t", ("Nova Pad 7", 0, None)),
     ],
@@ -161,6 +176,10 @@ def test_a_number_is_a_frequency_where_every_other_line_has_one(read):
         ("云计算\niPhone 15", "line 2.*double quotes"),
         ("云计算\t5\t6", "line 1.*frequency"),
         ("\n云计算,5,n", "line 2.*CSV"),
+        ("云计算,nz", "line 1.*CSV"),
+        ("云计算;;nz", "line 1.*CSV"),
+        ('"云计算","5","n"', "line 1.*CSV"),
+        ("云计算\tNaN\tnz", "line 1.*NaN"),
         ("长" * 256, "line 1.*255"),
     ],
 )

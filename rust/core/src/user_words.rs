@@ -17,6 +17,9 @@ use layer::{Layer, Lengths, extend_hash, hash_of};
 
 /// A layer is merged into the one below unless that is this many times larger.
 const LAYER_RATIO: usize = 8;
+/// Of the words that start at one place in a text, only this many count, the longest. Real lists
+/// nest less deeply, and this bounds the memory that a character takes with any list.
+const MAX_NESTED: usize = 16;
 
 /// What a segmenter does about a user's word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -143,11 +146,9 @@ impl UserWords {
             layers.pop_if(|below| below.len() < LAYER_RATIO * changes.entries.len())
         {
             let mut merged = Changes::default();
-            let newer =
-                changes.entries.iter().map(|(span, entry)| (&changes.letters[span.range()], entry));
             below
                 .entries()
-                .chain(newer)
+                .chain(changes.iter())
                 .for_each(|(word, entry)| merged.append(word, entry.clone()));
             changes = merged;
         }
@@ -181,7 +182,7 @@ impl UserWords {
         all.filter(|&(word, entry)| self.get(word).is_some_and(|found| std::ptr::eq(found, entry)))
     }
 
-    /// Replaces `matches` with every occurrence in `text`, by start, shorter first.
+    /// Replaces `matches` with the occurrences in `text`, by start, shorter first.
     pub fn find_all(&self, text: &[u32], scratch: &mut Scratch, matches: &mut Vec<Match>) {
         matches.clear();
         let Scratch { folded, lengths, starts } = scratch;
@@ -200,23 +201,23 @@ impl UserWords {
             count += usize::from(lengths != Lengths::NONE);
         }
         let longest = self.layers.iter().map(|layer| layer.longest).max().unwrap_or(0);
+        let mut hashes = [0; MAX_TOKEN_LENGTH + 1];
         for start in starts[..count].iter().map(|&start| start as usize) {
-            let lengths = lengths[start];
-            let mut hash = 0;
-            for (end, &code) in
-                (start + 1..).zip(&folded[start..text.len()]).take(lengths.reach(longest))
-            {
-                hash = extend_hash(hash, code);
-                if lengths.allows(end - start)
-                    && let Some(entry) = self.find(hash, &text[start..end])
-                {
-                    matches.push(Match {
-                        span: Span::new(start, end),
-                        role: entry.role,
-                        frequency: entry.frequency,
-                    });
+            let (lengths, first) = (lengths[start], matches.len());
+            let reach = lengths.reach(longest).min(text.len() - start);
+            for length in 0..reach {
+                hashes[length + 1] = extend_hash(hashes[length], folded[start + length]);
+            }
+            for length in (1..reach + 1).rev().filter(|&length| lengths.allows(length)) {
+                let span = Span::new(start, start + length);
+                if let Some(entry) = self.find(hashes[length], &text[span.range()]) {
+                    matches.push(Match { span, role: entry.role, frequency: entry.frequency });
+                    if matches.len() - first == MAX_NESTED {
+                        break;
+                    }
                 }
             }
+            matches[first..].reverse();
         }
     }
 }

@@ -7,6 +7,8 @@ use crate::fold::narrow;
 use crate::text::to_char;
 use crate::{Error, Result};
 
+const CSV_MARKS: [char; 2] = [',', ';'];
+
 /// How to take a file's entries. A frequency of 0 always bans its word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Reading {
@@ -87,7 +89,10 @@ fn parse_row(line: &str, reading: Reading) -> std::result::Result<Row<'_>, Strin
             "it holds NUL characters; if the file is UTF-16, give that as its encoding".to_owned()
         );
     }
-    let quoted = line.strip_prefix('"').and_then(|rest| rest.rsplit_once('"'));
+    let quoted = split_quoted(line);
+    if quoted.is_some_and(|(_, columns)| columns.starts_with(CSV_MARKS)) {
+        return Err(looks_like_csv(line));
+    }
     // A tab at the line's end closes a word such as `Nova Pad 7`, but is a stray after `云计算 5`.
     let tabbed = || {
         let is_column = |(word, rest): &(&str, &str)| {
@@ -100,21 +105,36 @@ fn parse_row(line: &str, reading: Reading) -> std::result::Result<Row<'_>, Strin
     }
     let row = parse_spaced(line.trim_end_matches(is_blank), reading);
     let is_csv = |(word, rest): (&str, &str)| {
-        !ends_in_latin(word) && rest.split([',', ';']).next().and_then(frequency).is_some()
+        let cell = rest.split(CSV_MARKS).find(|cell| !cell.is_empty());
+        !ends_in_latin(word)
+            && cell.is_some_and(|cell| frequency(cell).is_some() || is_usual_tag(cell))
     };
-    if row.word.split_once([',', ';']).is_some_and(is_csv) {
-        return Err(format!(
-            "{:?} looks like CSV; separate the columns with tabs or spaces, or quote the word",
-            row.word
-        ));
+    if row.word.split_once(CSV_MARKS).is_some_and(is_csv) {
+        return Err(looks_like_csv(line));
     }
     Ok(row)
+}
+
+fn looks_like_csv(line: &str) -> String {
+    format!(
+        "{:?} looks like CSV; separate the columns with tabs or spaces, or quote the word",
+        line.trim_end()
+    )
+}
+
+/// A quoted word and the rest of its line. The first quote that ends a column closes it.
+fn split_quoted(line: &str) -> Option<(&str, &str)> {
+    let line = line.strip_prefix('"')?;
+    let mut splits = line.match_indices('"').map(|(at, _)| (&line[..at], &line[at + 1..]));
+    splits
+        .find(|(_, rest)| rest.chars().next().is_none_or(|c| is_blank(c) || CSV_MARKS.contains(&c)))
 }
 
 /// The word is known, and the columns after it are a frequency and a tag, in either order.
 fn parse_columns<'a>(word: &'a str, columns: &'a str) -> std::result::Result<Row<'a>, String> {
     let mut row = Row { word, ..Row::default() };
-    for column in columns.split(is_blank).filter(|column| !column.is_empty()) {
+    let unquoted = columns.split(is_blank).map(|column| column.trim_matches('"'));
+    for column in unquoted.filter(|column| !column.is_empty()) {
         match frequency(column) {
             Some(number) if row.frequency.is_none() => row.frequency = Some(number),
             None if row.tag.is_none() && column.starts_with(char::is_alphabetic) => {
@@ -122,7 +142,8 @@ fn parse_columns<'a>(word: &'a str, columns: &'a str) -> std::result::Result<Row
             }
             _ => {
                 return Err(format!(
-                    "after {word:?} come a frequency and a tag, but not {column:?}"
+                    "after {word:?} come a frequency and a tag, but not {:?}",
+                    columns.trim()
                 ));
             }
         }
