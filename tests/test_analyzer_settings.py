@@ -104,6 +104,16 @@ def test_a_faulty_rule_is_named_with_its_file_and_line(tmp_path):
         Analyzer(synonyms=path)
 
 
+def test_a_rule_that_a_spreadsheet_quoted_is_refused():
+    with pytest.raises(SettingsError, match="quotes"):
+        Analyzer(synonyms=['"番茄,西红柿"'])
+
+
+def test_a_whole_number_may_have_a_point():
+    analyzer = Analyzer.from_settings(with_filter({"type": "length", "min": 2.0, "max": "3.0"}))
+    assert analyzer("a bb ccc dddd") == ["bb", "ccc"]
+
+
 @pytest.mark.parametrize(
     ("settings", "message"),
     [

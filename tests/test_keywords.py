@@ -66,10 +66,18 @@ def test_a_built_table_survives_saving_and_pickling(tmp_path):
     assert hancut.Idf.load(tmp_path / "idf.txt") == idf == pickle.loads(pickle.dumps(idf))
 
 
+def test_files_that_were_joined_with_their_byte_order_marks(tmp_path):
+    (tmp_path / "idf.txt").write_text("\ufeff咖啡 3\n\ufeff牛奶 4\n", "utf-8")
+    assert hancut.Idf.load(tmp_path / "idf.txt") == {"咖啡": 3, "牛奶": 4}
+    (tmp_path / "stop.txt").write_text("\ufeff咖啡\n\ufeff牛奶\n", "utf-8")
+    assert words("咖啡，牛奶，香气", 3, stop_words=tmp_path / "stop.txt") == ["香气"]
+
+
 def test_bad_input(tmp_path):
-    (tmp_path / "idf.txt").write_text("咖啡 3\n牛奶\n", "utf-8")
-    with pytest.raises(hancut.DictionaryError, match="line 2"):
-        hancut.keywords(TEXT, idf=tmp_path / "idf.txt")
+    for text, fault in ("咖啡 3\n牛奶\n", "line 2"), ("牛奶 nan", "line 1"), ("", "no words"):
+        (tmp_path / "idf.txt").write_text(text, "utf-8")
+        with pytest.raises(hancut.DictionaryError, match=rf"idf\.txt.*{fault}"):
+            hancut.keywords(TEXT, idf=tmp_path / "idf.txt")
     with pytest.raises(ValueError, match="textrank"):
         hancut.keywords(TEXT, method="lda")
     with pytest.raises(ValueError, match="negative"):

@@ -5,14 +5,12 @@ import itertools
 import os
 import random
 import re
-import tempfile
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import Path
 from typing import Any, TypeAlias
 
 from ._errors import CorpusError
-from ._files import StrPath
+from ._files import StrPath, write_lines
 from ._native import training
 
 Sentence: TypeAlias = list[str] | list[tuple[str, str]]
@@ -177,19 +175,6 @@ def corpus_lines(sentences: Iterable[Sentence], to: str | None) -> Iterator[str]
         else:
             tokens = [f"{part}/{item[1]}" for item in sentence for part in item[0].split()]
         yield " ".join(tokens) + "\n"
-
-
-def write_lines(lines: Iterable[str], path: StrPath) -> None:
-    """Write UTF-8 lines. The file is replaced only once all of them are written."""
-    target = Path(path).resolve()
-    if (target.exists() and not target.is_file()) or not target.parent.is_dir():
-        # A pipe or a device cannot be replaced, and a missing folder fails under its own name.
-        with open(path, "w", encoding="utf-8") as stream:
-            return stream.writelines(lines)
-    with tempfile.TemporaryDirectory(dir=target.parent) as folder:
-        with open(Path(folder, "new"), "w", encoding="utf-8", errors="backslashreplace") as file:
-            file.writelines(lines)
-        os.replace(file.name, target)
 
 
 def write_corpus(

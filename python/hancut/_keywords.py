@@ -11,7 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any, Self
 
 from ._errors import DictionaryError
-from ._files import StrPath, read_text
+from ._files import StrPath, read_text, write_lines
 from ._native.keywords import WordTable, extract
 from ._segmenter import Segmenter, default_segmenter
 
@@ -54,15 +54,18 @@ class Idf(Mapping[str, float]):
                 try:
                     word, value = line.strip().rsplit(None, 1)
                     values[word] = float(value)
+                    if not math.isfinite(values[word]):
+                        raise ValueError
                 except ValueError:
                     where = f"{os.fspath(path)}, line {number}"
                     raise DictionaryError(f"{where}: expected a word and a number") from None
+        if not values:
+            raise DictionaryError(f"{os.fspath(path)}: the file has no words")
         return cls(values)
 
     def save(self, path: StrPath) -> None:
         """Write the table in the form that `load` reads."""
-        with open(path, "w", encoding="utf-8") as file:
-            file.writelines(f"{word} {value!r}\n" for word, value in self._values.items())
+        write_lines((f"{word} {value!r}\n" for word, value in self._values.items()), path)
 
     def __getitem__(self, word: str) -> float:
         return self._values[word]

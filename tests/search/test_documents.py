@@ -38,6 +38,16 @@ def test_nan_is_a_missing_value(engine):
     assert hit.spans == {"body": []}
 
 
+def test_thousands_may_be_grouped_where_that_is_no_decimal_comma(engine):
+    documents = [{"id": 1, "n": "1,200", "x": "1,234.5"}, {"id": 2, "n": "-1,000,000", "x": 1}]
+    index = engine.create(documents, FIELDS)
+    assert [hit.id for hit in index.search(filter={"n": 1200, "x": 1234.5})] == [1]
+    assert [hit.id for hit in index.search(filter={"n": -1_000_000})] == [2]
+    for name, value in ("x", "1,200"), ("n", "12,5"), ("n", "0,200"):
+        with pytest.raises(hancut.DocumentError, match=value):
+            index.add({"id": 3, name: value})
+
+
 def test_any_printable_field_name_works(engine):
     fields = {"标题": "text", "a b": "text", "a.b": "integer", "source": "text", "key": "keyword"}
     document = {"id": 1, "标题": "长江", "a b": "黄河", "a.b": 3, "source": "珠江", "key": "k"}

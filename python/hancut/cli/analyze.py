@@ -74,6 +74,7 @@ def _make_analyzer(options: argparse.Namespace) -> Analyzer:
 
 
 def _standard_input(encoding: str) -> str:
+    """Unlike `file_blocks`, this keeps line endings as they are, since the offsets count them."""
     try:
         return sys.stdin.buffer.read().decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError:

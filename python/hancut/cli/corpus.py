@@ -10,7 +10,8 @@ import argparse
 import os
 import sys
 
-from .._corpus import corpus_lines, read_corpus, split_corpus, write_lines
+from .._corpus import corpus_lines, read_corpus, split_corpus
+from .._files import write_lines
 from .._terminal import printable
 from ._corpus_options import add_corpus, given, source
 

@@ -11,8 +11,8 @@ import json
 import os
 import sys
 
-from .._corpus import write_lines
 from .._discover import NewWord, discover
+from .._files import write_lines
 from .._model import Model
 from .._terminal import table
 from ._common import add_encoding

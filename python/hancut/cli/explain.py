@@ -10,8 +10,8 @@ examples:
 import argparse
 import json
 
-from .._corpus import write_lines
 from .._explain import explain, number
+from .._files import write_lines
 from .._tagging import Tagger
 from .._terminal import printable, table
 from ._common import add_segmenter_options, make_segmenter

@@ -10,6 +10,7 @@ from datetime import date, datetime
 from typing import Any, TypeAlias
 
 from .._errors import DocumentError
+from .._native import MAX_TEXT_LENGTH
 from ._fields import Field, interval, keyword
 from ._plan import Value
 
@@ -69,6 +70,8 @@ def check(document: Document, fields: Mapping[str, Field], number: int) -> Check
         try:
             if field.kind == "text":
                 texts[name] = text_values(given)
+                if any(len(text) > MAX_TEXT_LENGTH for text in texts[name]):
+                    raise ValueError(f"a text holds at most {MAX_TEXT_LENGTH:,} characters")
             else:
                 # Sorted, because tantivy orders hits by the first value.
                 values[name] = sorted(

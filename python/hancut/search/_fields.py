@@ -26,6 +26,7 @@ MAX_BOOST = 1e6
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
 _MICROSECOND = timedelta(microseconds=1)
 _DAY = timedelta(days=1) // _MICROSECOND
+_GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
 _YEAR_FIRST = re.compile(
     r"(\d{4})(?:[-/.年](?:(\d\d?)(?:[-/.月](?:(\d\d?)日?(?:[T\s]*(\d\d?:.*))?)?)?)?)?"
 )
@@ -124,6 +125,9 @@ def _number(kind: Kind, value: object) -> int | float:
         number = value
         if isinstance(value, str):
             text = normalize("NFKC", value).strip()
+            # In a float, the only comma of 1,200 could be a decimal mark.
+            if _GROUPED.fullmatch(text) and (kind == "integer" or len(text.partition(",")[2]) > 3):
+                text = text.replace(",", "")
             number = int(text.removesuffix(".0")) if kind == "integer" else float(text)
         if isinstance(number, numbers.Real) and not isinstance(number, bool):
             if kind == "float" and math.isfinite(number):

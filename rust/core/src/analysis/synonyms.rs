@@ -203,6 +203,10 @@ fn parse_rule(rule: &str) -> RuleResult<Vec<Vec<String>>> {
     if rule.trim_start().starts_with('#') {
         return Ok(Vec::new());
     }
+    // A spreadsheet quotes a cell that holds commas.
+    if rule.starts_with('"') && rule.ends_with('"') {
+        return Err("rules are not quoted; remove the quotes, or write them as \\\"".into());
+    }
     let mut sides = Vec::new();
     let (mut side, mut entry) = (Vec::new(), String::new());
     let mut chars = rule.chars().peekable();

@@ -43,9 +43,14 @@ impl Entries {
             return Err(fault(&file, "the limit for a list is 256 MiB"));
         }
         let bytes = std::fs::read(&path).map_err(|error| fault(&file, error))?;
-        let text = (String::from_utf8(bytes).ok())
-            .filter(|text| !text.contains('\0'))
-            .ok_or_else(|| fault(&file, "the encoding is not UTF-8; save the file as UTF-8"))?;
+        let text = String::from_utf8(bytes)
+            .map_err(|_| fault(&file, "the encoding is not UTF-8; save the file as UTF-8"))?;
+        if text.contains('\0') {
+            return Err(fault(
+                &file,
+                "it holds NUL characters, as UTF-16 does; save the file as UTF-8",
+            ));
+        }
         let text = text.replace("\r\n", "\n").replace('\u{FEFF}', "");
         let lines = text.split(['\n', '\r']).map(str::trim);
         Ok(Self {
@@ -102,5 +107,6 @@ where
 {
     let value = Value::deserialize(deserializer)?;
     let text = value.as_str().map_or_else(|| value.to_string(), String::from);
+    let text = text.strip_suffix(".0").unwrap_or(&text);
     text.parse().map_err(|error| D::Error::custom(format!("invalid value {value}: {error}")))
 }
