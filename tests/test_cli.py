@@ -53,6 +53,19 @@ def test_user_dictionary_and_json(cli, tmp_path):
     assert json.loads(result.stdout) == {"tokens": [token]}
 
 
+@pytest.mark.parametrize("command", ["cut", "evaluate", "discover"])
+def test_a_dictionary_has_an_encoding_of_its_own(cli, tmp_path, command):
+    (tmp_path / "text.txt").write_text("山间小筑 开业\n", "gb18030")
+    (tmp_path / "words.txt").write_text("山间小筑\n", "gb18030")
+    arguments = command, "text.txt", "-u", "words.txt", "--encoding", "gb18030"
+    assert "with --dict-encoding" in cli(*arguments, cwd=tmp_path).stderr
+    process = cli(*arguments, "--dict-encoding", "gb18030", cwd=tmp_path)
+    assert process.returncode == 0
+    assert {"cut": "山间小筑 开业", "evaluate": "100.00%", "discover": ""}[
+        command
+    ] in process.stdout
+
+
 def test_encodings_and_locale(cli, tmp_path):
     path = tmp_path / "old.txt"
     path.write_bytes(b"ok\n" + "长江大桥".encode("gb18030"))

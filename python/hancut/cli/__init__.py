@@ -7,7 +7,7 @@ import os
 import sys
 from collections.abc import Sequence
 
-from .. import HancutError, __version__
+from .. import DictionaryError, HancutError, __version__
 from .._terminal import printable
 
 COMMANDS = {
@@ -47,6 +47,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+    except DictionaryError as error:
+        # People try --encoding first, which is that of the text.
+        is_undecoded = isinstance(error.__context__, UnicodeError) and "dict_encoding" in options
+        return _fail(f"{error}, with --dict-encoding" if is_undecoded else str(error))
     except (HancutError, ValueError) as error:
         return _fail(str(error))
     return code or 0

@@ -34,12 +34,17 @@ def add_segmenter_options(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--method", help="perceptron, hmm, fmm, bmm, bimm, graph or hybrid")
     group.add_argument("-u", "--user-dict", metavar="FILE", action="append", help="words to force")
     group.add_argument("--hints", metavar="FILE", action="append", help="words to favour")
-    group.add_argument(
+    add_dict_encoding(group)
+
+
+def add_dict_encoding(options: argparse._ActionsContainer) -> None:
+    """Add `--dict-encoding`."""
+    options.add_argument(
         "--dict-encoding",
         metavar="NAME",
         type=_encoding,
         default="utf-8",
-        help="of those two files (default: utf-8)",
+        help="of the user's dictionaries (default: utf-8)",
     )
 
 

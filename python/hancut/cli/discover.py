@@ -15,7 +15,7 @@ from .._discover import NewWord, discover
 from .._files import write_lines
 from .._model import Model
 from .._terminal import table
-from ._common import add_encoding
+from ._common import add_dict_encoding, add_encoding
 from ._corpus_options import given
 from ._stream import file_blocks
 
@@ -40,6 +40,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     shape.add_argument("--scores", action="store_true", help="a table of the statistics")
     shape.add_argument("--json", action="store_true", help="JSON Lines of the statistics")
     add_encoding(parser)
+    add_dict_encoding(parser)
 
 
 def run(options: argparse.Namespace) -> None:
@@ -51,7 +52,13 @@ def run(options: argparse.Namespace) -> None:
         block for name in options.files or "-" for block in file_blocks(name, options.encoding)
     )
     known = Model.load(options.model) if options.model else options.known
-    found = discover(blocks, known=known, ignore=options.user_dict, **given(options, *_LIMITS))
+    found = discover(
+        blocks,
+        known=known,
+        ignore=options.user_dict,
+        encoding=options.dict_encoding,
+        **given(options, *_LIMITS),
+    )
     if options.scores:
         rows = [(*word[:2], *(f"{figure:.2f}" for figure in word[2:])) for word in found]
         lines = [table(NewWord._fields, rows) + "\n"]

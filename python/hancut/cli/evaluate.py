@@ -14,6 +14,7 @@ from .._evaluation import System, evaluate
 from .._model import Model
 from .._segmenter import Segmenter
 from .._tagging import Tagger
+from ._common import add_dict_encoding
 from ._corpus_options import add_corpus, given, source
 
 
@@ -25,6 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--method", action="append", help='such as hmm,fmm, or "all"' + many)
     parser.add_argument("--tagger", metavar="FILE", action="append", help='or "bundled"' + many)
     parser.add_argument("-u", "--user-dict", metavar="FILE", action="append", help="words to force")
+    add_dict_encoding(parser)
     parser.add_argument("--top", metavar="N", type=int, help="mistakes to list (default: 10)")
     parser.add_argument("--threads", metavar="N", type=int, help="default: all cores")
     parser.add_argument("--json", action="store_true", help="one object of scores by name")
@@ -39,7 +41,9 @@ def run(options: argparse.Namespace) -> None:
         model = Model.bundled() if path == "bundled" else Model.load(path)
         for method in model.methods if "all" in methods else methods or [model.method]:
             name = f"{path} {method}" if len(models) > 1 else method
-            systems[name] = Segmenter(model, method, user_dict=options.user_dict)
+            systems[name] = Segmenter(
+                model, method, user_dict=options.user_dict, encoding=options.dict_encoding
+            )
     for path in options.tagger or []:
         name = f"{path} tagger" if len(options.tagger) > 1 else "tagger"
         systems[name] = Segmenter().tagger if path == "bundled" else Tagger.load(path)
