@@ -4,7 +4,7 @@ use hancut_core::keywords::{self, Options, Weighing, WordTable};
 use pyo3::prelude::*;
 
 use crate::segmenter::{PySegmenter, with_workspace};
-use crate::strings::{Text, WordStrings, code_points};
+use crate::strings::{Text, code_points, new_string};
 use crate::workspace::detach_if_long;
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -57,9 +57,8 @@ fn extract<'py>(
         let found = detach_if_long(py, text.len(), || {
             keywords::keywords(segmenter.core(), &space.text, &options, top, &mut space.scratch)
         });
-        let mut strings = WordStrings::new(py);
         let rows = found.iter().map(|found| {
-            Ok((strings.get(&space.text, found.span)?, found.weight, found.last_word))
+            Ok((new_string(py, &space.text[found.span.range()])?, found.weight, found.last_word))
         });
         rows.collect()
     })

@@ -12,6 +12,7 @@ mod tagging;
 mod token;
 mod training;
 mod user_words;
+mod word_lists;
 mod workspace;
 
 use pyo3::prelude::*;

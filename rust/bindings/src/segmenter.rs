@@ -15,10 +15,11 @@ use pyo3::types::{PyBytes, PyList, PyString};
 use crate::batch;
 use crate::error::OrRaise;
 use crate::model::PyModel;
-use crate::strings::{Text, code_points, new_string, word_list};
+use crate::strings::{Text, code_points, new_string};
 use crate::tagging::PyTagger;
 use crate::token::token_list;
 use crate::user_words::PyUserWords;
+use crate::word_lists::word_list;
 use crate::workspace::{Kept, detach_if_long, with_kept};
 
 /// A text, its words, and the memory that cutting it takes.

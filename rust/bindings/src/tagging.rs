@@ -9,7 +9,6 @@ use hancut_core::hmm::State;
 use hancut_core::storage::Sections;
 use hancut_core::tag::{self, Tagger};
 use hancut_core::{Mode, Segmenter, Span};
-use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyList, PyString};
@@ -17,9 +16,10 @@ use pyo3::types::{PyList, PyString};
 use crate::batch;
 use crate::error::OrRaise;
 use crate::segmenter::{PySegmenter, Workspace};
-use crate::strings::{Text, WordStrings};
+use crate::strings::Text;
 use crate::training::tables::{self, Cells, PySettings};
 use crate::training::{PlainChoice, plain_choices};
+use crate::word_lists::pair_list;
 use crate::workspace::{Kept, detach_if_long, with_kept};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -115,15 +115,12 @@ impl PyTagger {
         tags: &[State],
     ) -> PyResult<Bound<'py, PyList>> {
         let (names, user_words) = (self.names(py), segmenter.user_words());
-        WordStrings::for_words(py, words.len()).list(text, words, |at, word| {
-            let tag = match user_words
-                .get(&text[words[at].range()])
-                .and_then(|entry| entry.tag.as_deref())
-            {
+        pair_list(py, text, words, |at| {
+            let entry = user_words.get(&text[words[at].range()]);
+            match entry.and_then(|entry| entry.tag.as_deref()) {
                 Some(own) => PyString::new(py, own),
                 None => names[usize::from(tags[at])].bind(py).clone(),
-            };
-            new_pair(word, tag.into_any())
+            }
         })
     }
 
@@ -146,19 +143,6 @@ impl PyTagger {
 
     fn file(&self) -> PyResult<Sections> {
         self.tagger.file(|_| Ok(())).or_raise()
-    }
-}
-
-/// A tuple of two strings, which the garbage collector need not look at.
-#[inline(always)]
-fn new_pair<'py>(word: Bound<'py, PyAny>, tag: Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-    // SAFETY: both slots of the new tuple are set once. Strings cannot be part of a cycle.
-    unsafe {
-        let pair = Bound::from_owned_ptr_or_err(word.py(), ffi::PyTuple_New(2))?;
-        ffi::PyObject_GC_UnTrack(pair.as_ptr().cast());
-        ffi::PyTuple_SET_ITEM(pair.as_ptr(), 0, word.into_ptr());
-        ffi::PyTuple_SET_ITEM(pair.as_ptr(), 1, tag.into_ptr());
-        Ok(pair)
     }
 }
 

@@ -15,7 +15,7 @@ use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyInt, PyList, PyString, PyTuple, PyType};
 
-use crate::strings::WordStrings;
+use crate::word_lists::map_strings;
 
 const FIELDS: [&CStr; 3] = [c"text", c"start", c"end"];
 const ITEMS_OFFSET: usize = offset_of!(ffi::PyTupleObject, ob_item);
@@ -65,7 +65,7 @@ pub fn token_list<'py>(
     let (class, mut integers) = (class(py)?, Integers::new(py));
     let offsets = if unit == OffsetUnit::Char { Vec::new() } else { unit.offsets(text) };
     let mut offset = |at: u32| integers.get(offsets.get(at as usize).copied().unwrap_or(at));
-    WordStrings::for_words(py, words.len()).list(text, words, |at, word| {
+    map_strings(py, text, words, |at, word| {
         new_token(class, [word, offset(words[at].start), offset(words[at].end)])
     })
 }

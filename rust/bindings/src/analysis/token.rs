@@ -6,7 +6,8 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString, PyTuple, PyType};
 
 use crate::error::OrRaise;
-use crate::strings::{code_points, new_list, new_string, word_list};
+use crate::strings::{code_points, new_list, new_string};
+use crate::word_lists::word_list;
 
 const SHORT_TERM: usize = 4;
 

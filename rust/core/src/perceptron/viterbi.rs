@@ -1,6 +1,8 @@
-//! Viterbi over B, M, E and S on integer log-scores, unrolled for the valid transitions.
+//! Viterbi over B, M, E and S on integer log-scores, over the valid transitions only.
 
 use std::hint::select_unpredictable;
+
+use wide::i32x4;
 
 /// The tag of a word's first atom.
 pub const B: usize = 0;
@@ -16,30 +18,47 @@ pub type Scores = [i16; 4];
 /// `transitions[a][b]` scores tag `b` after tag `a`. A text lies between two atoms tagged S.
 pub type Transitions = [[i16; 4]; 4];
 
+/// The two tags that may come before each tag.
+const BEFORE: [[usize; 2]; 4] = [[E, S], [B, M], [B, M], [E, S]];
 /// Far below any path's score, and far from overflow.
-const IMPOSSIBLE: i64 = i64::MIN / 2;
+const IMPOSSIBLE: i32 = i32::MIN / 2;
+/// After this many atoms the scores are moved back towards zero, long before they could overflow.
+const RUN: usize = 4096;
 
-/// Runs the recurrence and returns the last tag of the best path. For each atom, `back` gets two
-/// bits for each tag: the best tag before it.
+/// From a bit for each tag, set if its second predecessor wins, to two bits for each: the winner.
+const WINNERS: [u8; 16] = {
+    let (mut table, mut at) = ([0; 16], 0);
+    while at < 64 {
+        let (bits, tag) = (at / 4, at % 4);
+        table[bits] |= (BEFORE[tag][bits >> tag & 1] << (2 * tag)) as u8;
+        at += 1;
+    }
+    table
+};
+
+/// Runs the recurrence, a tag in each lane, and returns the last tag of the best path. For each
+/// atom, `back` gets two bits for each tag: the best tag before it.
 #[inline(always)]
 fn forward(scores: &[Scores], transitions: &Transitions, back: &mut [u8]) -> usize {
-    let after = transitions.map(|row| row.map(i64::from));
-    let mut best = [IMPOSSIBLE, IMPOSSIBLE, IMPOSSIBLE, 0];
-    let better = |best: &[i64; 4], [first, second]: [usize; 2], tag: usize| {
-        let (one, other) = (best[first] + after[first][tag], best[second] + after[second][tag]);
-        (one.max(other), first as u8 + u8::from(other > one))
+    let moves = |which: usize| {
+        i32x4::new(std::array::from_fn(|tag| transitions[BEFORE[tag][which]][tag].into()))
     };
-    for (score, back) in scores.iter().zip(back) {
-        let steps = [
-            better(&best, [E, S], B),
-            better(&best, [B, M], M),
-            better(&best, [B, M], E),
-            better(&best, [E, S], S),
-        ];
-        best = std::array::from_fn(|tag| steps[tag].0 + i64::from(score[tag]));
-        *back = steps[B].1 | steps[M].1 << 2 | steps[E].1 << 4 | steps[S].1 << 6;
+    let moves = [moves(0), moves(1)];
+    let step = |best: i32x4, score: i32x4| {
+        let via = |which: usize| {
+            let before = std::array::from_fn(|tag| best.to_array()[BEFORE[tag][which]]);
+            i32x4::new(before) + (moves[which] + score)
+        };
+        (via(0).max(via(1)), WINNERS[(via(0) - via(1)).to_bitmask() as usize % 16])
+    };
+    let mut best = i32x4::new([IMPOSSIBLE, IMPOSSIBLE, IMPOSSIBLE, 0]);
+    for (scores, back) in scores.chunks(RUN).zip(back.chunks_mut(RUN)) {
+        for (score, back) in scores.iter().zip(back) {
+            (best, *back) = step(best, i32x4::new(score.map(i32::from)));
+        }
+        best -= i32x4::splat(best.to_array()[S]);
     }
-    better(&best, [E, S], S).1.into()
+    previous(step(best, i32x4::splat(0)).1, S)
 }
 
 #[inline(always)]
@@ -56,6 +75,7 @@ pub fn best_tags(scores: &[Scores], transitions: &Transitions, tags: &mut [u8]) 
 }
 
 /// Appends where the best path's words end, counting from `offset`. `back` is as long as `scores`.
+#[inline(always)]
 pub fn cut(
     scores: &[Scores],
     transitions: &Transitions,
@@ -86,6 +106,16 @@ mod tests {
         let moves = path.windows(2).map(|pair| transitions[pair[0]][pair[1]]);
         let emissions = tags.iter().zip(scores).map(|(&tag, score)| score[tag]);
         valid.then(|| moves.chain(emissions).map(i64::from).sum())
+    }
+
+    #[test]
+    fn extreme_scores_do_not_overflow() {
+        for (high, low) in [(i16::MAX, 0), (i16::MIN + 1, i16::MIN)] {
+            let scores = [[high, low, low, low], [low, low, high, low]].repeat(50_000);
+            let mut tags = vec![0; scores.len()];
+            best_tags(&scores, &[[high; 4]; 4], &mut tags);
+            assert_eq!(tags, [B as u8, E as u8].repeat(50_000));
+        }
     }
 
     #[test]

@@ -39,7 +39,7 @@ pub struct Window {
 
 impl Window {
     /// The scores of `symbols[piece]`.
-    #[inline]
+    #[inline(always)]
     pub fn score(
         &mut self,
         weights: &Perceptron,
@@ -53,21 +53,8 @@ impl Window {
         self.symbols.resize(from + CONTEXT - piece.start, BLANK);
         self.symbols.extend_from_slice(&symbols[from..to]);
         self.symbols.resize(piece.len() + 2 * CONTEXT, BLANK);
-        self.add_up_quickly(weights, lexicon);
-        &mut self.scores[..piece.len()]
-    }
-
-    fn add_up_quickly(&mut self, weights: &Perceptron, lexicon: &Lexicon) {
-        #[cfg(target_arch = "x86_64")]
-        if *HAS_VECTORS {
-            #[target_feature(enable = "avx2,bmi2")]
-            fn with_avx2(window: &mut Window, weights: &Perceptron, lexicon: &Lexicon) {
-                window.add_up(weights, lexicon);
-            }
-            // SAFETY: the processor has been found to have these features.
-            return unsafe { with_avx2(self, weights, lexicon) };
-        }
         self.add_up(weights, lexicon);
+        &mut self.scores[..piece.len()]
     }
 
     #[inline(always)]
@@ -111,13 +98,6 @@ impl Window {
         }
     }
 }
-
-/// `HANCUT_PORTABLE=1` turns the vector path off, so that the portable one can be tested.
-#[cfg(target_arch = "x86_64")]
-static HAS_VECTORS: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-    let portable = std::env::var_os("HANCUT_PORTABLE").is_some_and(|value| value == "1");
-    !portable && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2")
-});
 
 #[inline(always)]
 fn symbol_at(symbols: &[Symbol], at: usize) -> Symbol {
