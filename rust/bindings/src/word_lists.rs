@@ -5,7 +5,7 @@ use std::hint::select_unpredictable;
 use std::sync::Mutex;
 
 use hancut_core::Span;
-use hancut_core::perfect_hash::prefetch;
+use hancut_core::processor::prefetch;
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyString};

@@ -65,6 +65,12 @@ impl Kind {
     }
 }
 
+/// Whether the character is one of A to Z, in either case.
+#[inline(always)]
+pub fn is_ascii_letter(code: u32) -> bool {
+    (code | 0x20).wrapping_sub('a'.into()) < 26
+}
+
 /// False when the character ends a grapheme cluster before any other such character.
 #[inline]
 pub fn may_cluster(code: u32) -> bool {

@@ -9,7 +9,8 @@ mod builder;
 use bytemuck::{Pod, Zeroable};
 
 use crate::Result;
-use crate::perfect_hash::{PerfectHash, mix, prefetch};
+use crate::perfect_hash::{PerfectHash, mix};
+use crate::processor::prefetch;
 use crate::storage::{Array, Sections};
 use crate::symbol::{NONE, Symbol};
 

@@ -16,6 +16,7 @@ pub mod methods;
 pub mod model;
 pub mod perceptron;
 pub mod perfect_hash;
+pub mod processor;
 pub mod search;
 pub mod segmenter;
 pub mod storage;

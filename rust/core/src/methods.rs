@@ -13,6 +13,7 @@ mod word_path;
 
 use std::str::FromStr;
 
+use crate::processor::with_vectors;
 use crate::symbol::Symbol;
 use crate::{Error, Model, Result, perceptron};
 use word_graph::WordGraph;
@@ -121,13 +122,14 @@ impl Method {
     ) {
         let (lexicon, length) = (model.lexicon(), symbols.len() as u32);
         match self {
-            Self::Perceptron => model.perceptron().expect(CHECKED).cut(
-                lexicon,
-                symbols,
-                hints,
-                &mut scratch.perceptron,
-                ends,
-            ),
+            Self::Perceptron => {
+                let (weights, scratch) =
+                    (model.perceptron().expect(CHECKED), &mut scratch.perceptron);
+                with_vectors(
+                    #[inline(always)]
+                    || weights.cut(lexicon, symbols, hints, scratch, ends),
+                );
+            }
             Self::Hmm => model.characters().expect(CHECKED).cut(
                 symbols,
                 hints,
@@ -139,11 +141,10 @@ impl Method {
             Self::Bimm => {
                 scratch.matches.find(lexicon, symbols, hints).bidirectional(symbols, ends)
             }
-            Self::Graph | Self::Hybrid => word_path::cut(
-                &self.word_graph(model, symbols, hints),
-                &mut scratch.word_path,
-                ends,
-            ),
+            Self::Graph | Self::Hybrid => {
+                let graph = self.word_graph(model, symbols, hints);
+                word_path::cut(&graph, &mut scratch.word_path, ends);
+            }
         }
     }
 

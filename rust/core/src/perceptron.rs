@@ -149,35 +149,8 @@ impl Perceptron {
     }
 
     /// Appends the index after each word's last atom to `ends`. `hints` are sorted by start.
-    pub fn cut(
-        &self,
-        lexicon: &Lexicon,
-        symbols: &[Symbol],
-        hints: &[Hint],
-        scratch: &mut Scratch,
-        ends: &mut Vec<u32>,
-    ) {
-        #[cfg(target_arch = "x86_64")]
-        if *HAS_VECTORS {
-            #[target_feature(enable = "avx2,bmi2")]
-            fn with_avx2(
-                weights: &Perceptron,
-                lexicon: &Lexicon,
-                symbols: &[Symbol],
-                hints: &[Hint],
-                scratch: &mut Scratch,
-                ends: &mut Vec<u32>,
-            ) {
-                weights.cut_pieces(lexicon, symbols, hints, scratch, ends);
-            }
-            // SAFETY: the processor has been found to have these features.
-            return unsafe { with_avx2(self, lexicon, symbols, hints, scratch, ends) };
-        }
-        self.cut_pieces(lexicon, symbols, hints, scratch, ends);
-    }
-
     #[inline(always)]
-    fn cut_pieces(
+    pub fn cut(
         &self,
         lexicon: &Lexicon,
         symbols: &[Symbol],
@@ -228,13 +201,6 @@ impl Perceptron {
         scores
     }
 }
-
-/// `HANCUT_PORTABLE=1` turns the vector path off, so that the portable one can be tested.
-#[cfg(target_arch = "x86_64")]
-static HAS_VECTORS: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
-    let portable = std::env::var_os("HANCUT_PORTABLE").is_some_and(|value| value == "1");
-    !portable && is_x86_feature_detected!("avx2") && is_x86_feature_detected!("bmi2")
-});
 
 /// Raises the scores that make one word of these atoms, more for a more frequent hint.
 fn favour(scores: &mut [Scores], frequency: u32) {

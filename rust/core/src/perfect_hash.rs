@@ -27,18 +27,6 @@ fn steer(hash: u64, pilot: u16, slot_count: usize) -> usize {
     reduce((hash ^ u64::from(pilot).wrapping_mul(GOLDEN)).wrapping_mul(GOLDEN), slot_count)
 }
 
-/// Asks the processor to start loading `item`.
-#[inline(always)]
-pub fn prefetch<T>(item: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch is only a hint, and faults on no address.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch(item.cast(), std::arch::x86_64::_MM_HINT_T0);
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = item;
-}
-
 /// A stored perfect hash.
 #[derive(Clone, Debug)]
 pub struct PerfectHash {

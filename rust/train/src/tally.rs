@@ -6,7 +6,8 @@
 use hancut_core::hmm::{BOUNDARY, Counts, State};
 use hancut_core::methods::characters::{self, place};
 use hancut_core::perceptron::viterbi::M;
-use hancut_core::perfect_hash::{mix, prefetch};
+use hancut_core::perfect_hash::mix;
+use hancut_core::processor::prefetch;
 use hancut_core::symbol::Symbol;
 use hashbrown::HashMap;
 

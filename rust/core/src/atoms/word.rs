@@ -2,7 +2,7 @@
 
 use super::grapheme_end;
 use crate::fold::narrow;
-use crate::kind::Kind;
+use crate::kind::{Kind, is_ascii_letter};
 use crate::symbol::{self, Symbol};
 use crate::text::{MAX_TOKEN_LENGTH, to_char};
 
@@ -11,8 +11,8 @@ pub fn scan(text: &[u32]) -> (Symbol, usize) {
     let (mut end, mut letters, mut digits) = (0, 0, 0);
     let mut last = Kind::Space;
     // Most words are plain ASCII letters, of which only the last can have a mark on it.
-    let is_letter = |&&code: &&u32| (code | 0x20).wrapping_sub('a'.into()) < 26;
-    if let run @ 2.. = text.iter().take(MAX_TOKEN_LENGTH).take_while(is_letter).count() {
+    let run = text.iter().take(MAX_TOKEN_LENGTH).take_while(|&&code| is_ascii_letter(code)).count();
+    if run > 1 {
         (end, letters, last) = (run - 1, run - 1, Kind::Letters);
     }
     while let Some(&code) = text.get(end) {

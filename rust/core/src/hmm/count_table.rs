@@ -8,7 +8,8 @@ use std::collections::BTreeMap;
 
 use super::{State, saturate};
 use crate::Result;
-use crate::perfect_hash::{mix, prefetch};
+use crate::perfect_hash::mix;
+use crate::processor::prefetch;
 use crate::storage::{Array, Sections, Writer, damaged};
 use crate::symbol::Symbol;
 

@@ -49,7 +49,9 @@ impl Finder {
         }
 
         for &at in &self.walks[..walks] {
-            lexicon.locate_branch(Branch::path(key(at).into(), symbol(at + 2)));
+            let path = Branch::path(key(at).into(), symbol(at + 2));
+            lexicon.locate_branch(path);
+            lexicon.locate_branch(Branch::path(path, symbol(at + 3)));
         }
         self.longer.clear();
         for &at in &self.walks[..walks] {

@@ -9,7 +9,8 @@ use hashbrown::HashMap;
 use super::bigrams::{Bigrams, UNKNOWN};
 use super::graph::EDGE;
 use crate::lexicon::{Lexicon, Node};
-use crate::perfect_hash::{PerfectHash, mix, prefetch};
+use crate::perfect_hash::{PerfectHash, mix};
+use crate::processor::prefetch;
 use crate::storage::Writer;
 
 /// Taken from each bigram's count, and shared among all words as their unigrams are.

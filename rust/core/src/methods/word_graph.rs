@@ -16,7 +16,7 @@ use super::singles::{Single, Singles};
 use crate::hmm::{BOUNDARY, State, quick_log};
 use crate::lexicon::Lexicon;
 use crate::perceptron::viterbi::{B, E, M, S};
-use crate::perfect_hash::prefetch;
+use crate::processor::prefetch;
 use crate::symbol::{BLANK, Symbol};
 
 /// The most atoms in an unknown word.

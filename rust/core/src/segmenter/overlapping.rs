@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use super::{Scratch, Segmenter, placement};
 use crate::atoms::{Atoms, grapheme_end};
 use crate::fold::narrow;
-use crate::kind::Kind;
+use crate::kind::{Kind, is_ascii_letter};
 use crate::symbol::{self, Symbol};
 use crate::text::{MAX_TOKEN_LENGTH, Span, to_char};
 use crate::user_words::{Match, Role};
@@ -149,6 +149,9 @@ fn is_compound(symbol: Symbol) -> bool {
 fn push_parts(text: &[u32], atom: Span, word: Span, symbol: Symbol, words: &mut Vec<Span>) {
     let mut push = |part: Span| words.extend((part != word).then_some(part));
     push(atom);
+    if text[atom.range()].iter().all(|&code| is_ascii_letter(code)) {
+        return;
+    }
     let text = &text[..atom.end as usize];
     let is_number = symbol::kind(symbol) == Kind::Number;
     let is_decimal_point = |at: usize| is_number && matches!(to_char(narrow(text[at])), '.' | ',');

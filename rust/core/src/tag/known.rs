@@ -3,7 +3,8 @@
 use std::hint::select_unpredictable;
 
 use crate::hmm::{Candidate, Hmm, Row};
-use crate::perfect_hash::{mix, prefetch};
+use crate::perfect_hash::mix;
+use crate::processor::prefetch;
 use crate::symbol::Symbol;
 
 /// A known word takes only the tags that it was seen with, which keeps the trellis thin. A beam
