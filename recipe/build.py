@@ -36,7 +36,10 @@ def word_lists(data: Path, listed: dict[str, JiebaEntry]) -> list[list[Row]]:
         [(words[0], 1) for words in entries if len(words) == 1],
         [("".join(words), 1) for words in entries if len(words) > 1],
     ]
-    return [[row for row in rows if HAN.search(row[0])] for rows in lists]
+    # wordfreq's own words hold many fragments, such as 国的: the short ones, and those that are cut.
+    real = {word for word in counts if len(word) > 2} - {row[0] for row in lists[4]}
+    real |= {row[0] for rows in lists[:2] for row in rows}
+    return [[row for row in rows if row[0] in real and HAN.search(row[0])] for rows in lists]
 
 
 def examples(labelled: list[list[Word]], names: NameMaker) -> Iterator[list[str]]:
@@ -60,7 +63,8 @@ def build(data: Path) -> hancut.Model:
         word_lists=word_lists(data, listed),
         margin=60,
         min_count=2,
-        min_bigram_count=2,
+        min_bigram_count=3,
+        prune=2,
     )
     return model.with_tagger(build_tagger(lines, labelled, listed))
 
