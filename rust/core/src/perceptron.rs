@@ -29,8 +29,8 @@ pub const SHAPE_COUNT: usize = CLASS_COUNT.pow(3) * 4;
 /// The score of a tag that a symbol cannot take. No sum of weights makes up for it.
 pub const FORBIDDEN: i16 = -16_000;
 
-/// What a hint adds for each of its atoms: about the margin by which training separates tags.
-const HINT_BONUS: i16 = 35;
+/// What a hint adds for each of its atoms: about twice the margin by which training separates tags.
+const HINT_BONUS: i16 = 55;
 
 /// Long texts are decoded in pieces of about this many atoms, whose scratch memory stays in cache.
 const PIECE: usize = 512;
