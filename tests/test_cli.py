@@ -33,7 +33,7 @@ def test_lines_keep_their_order_across_blocks_and_files(cli, tmp_path):
         (["-d"], "长江 大桥"),
         (["-p"], "长江_ns 大桥_n"),
         (["-p", "/", "-d", "|"], "长江/ns|大桥/n"),
-        (["-n"], hancut.Segmenter(method="bimm").join("长江大桥")),
+        (["-n"], hancut.Segmenter(method="graph").join("长江大桥")),
         (["-a"], hancut.join("长江大桥", mode="all")),
     ],
 )

@@ -25,7 +25,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "-a", "--cut-all", dest="mode", action="store_const", const="all", help="--mode all"
     )
     parser.add_argument(
-        "-n", "--no-hmm", action="store_true", help="only dictionary words: --method bimm"
+        "-n", "--no-hmm", action="store_true", help="only dictionary words: --method graph"
     )
     parser.add_argument(
         "-p", "--pos", metavar="DELIM", nargs="?", const="_", help="add tags, after DELIM or _"
@@ -62,7 +62,7 @@ def run(options: argparse.Namespace) -> None:
     if options.pos is not None and options.mode != "precise":
         raise ValueError("tags go with the precise mode only")
     if options.no_hmm:
-        options.method = options.method or "bimm"
+        options.method = options.method or "graph"
     transform(read_blocks(options), converter(make_segmenter(options), options), options.threads)
 
 

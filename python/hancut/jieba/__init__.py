@@ -46,7 +46,7 @@ class Tokenizer:
         segmenter = self.segmenter
         if guess_new_words:
             return segmenter
-        return Segmenter._make(segmenter.model, "bimm", segmenter._user_words)
+        return Segmenter._make(segmenter.model, "graph", segmenter._user_words)
 
     def initialize(self, dictionary: StrPath | None = None) -> None:
         """Nothing needs loading, except a `dictionary`."""
