@@ -45,7 +45,7 @@ def test_input_past_a_limit_is_refused_in_little_memory():
             "index.add({'id': 1, 'body': huge})",
             "index.search(long)",
             "index.query('(' * 10_000)",
-            "segmenter.nbest('长江', 10**9)",
+            "segmenter.nbest('长江', 10**30)",
             "segmenter.nbest(long, 1)",
             "hancut.explain(long)",
             "segmenter.with_words([long])",

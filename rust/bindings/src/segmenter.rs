@@ -5,12 +5,12 @@ use std::borrow::Cow;
 use std::cell::Cell;
 use std::sync::Arc;
 
-use hancut_core::methods::alternatives::best_cuts;
+use hancut_core::methods::alternatives::{best_cuts, check_graph_text};
 use hancut_core::text::{OffsetUnit, join, push_utf8};
 use hancut_core::{Mode, Scratch, Segmenter, Span};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
-use pyo3::types::{PyBytes, PyList, PyString};
+use pyo3::types::{PyBytes, PyInt, PyList, PyString};
 
 use crate::batch;
 use crate::error::OrRaise;
@@ -237,10 +237,11 @@ impl PySegmenter {
     fn nbest<'py>(
         &self,
         text: &Bound<'py, PyAny>,
-        n: i64,
+        #[pyo3(from_py_with = clamped)] n: usize,
     ) -> PyResult<Vec<(Bound<'py, PyList>, f64)>> {
+        check_graph_text(Text::of(text)?.len()).or_raise()?;
         let (py, text) = (text.py(), code_points(text)?);
-        let cuts = py.detach(|| best_cuts(&self.0, &text, n.try_into().unwrap_or(0))).or_raise()?;
+        let cuts = py.detach(|| best_cuts(&self.0, &text, n)).or_raise()?;
         cuts.iter().map(|(words, score)| Ok((word_list(py, &text, words)?, *score))).collect()
     }
 
@@ -291,6 +292,11 @@ impl PySegmenter {
         };
         batch::map(texts, threads, work, |_, joined| new_string(texts.py(), &joined))
     }
+}
+
+/// Any `int`, so that one out of range meets the stated limit rather than an overflow.
+fn clamped(object: &Bound<'_, PyAny>) -> PyResult<usize> {
+    object.extract().or_else(|_| Ok(if object.cast::<PyInt>()?.lt(0)? { 0 } else { usize::MAX }))
 }
 
 fn separator(object: &Bound<'_, PyAny>) -> PyResult<Separator> {
