@@ -36,7 +36,7 @@ def word_lists(data: Path, listed: dict[str, JiebaEntry]) -> list[list[Row]]:
         [(words[0], 1) for words in entries if len(words) == 1],
         [("".join(words), 1) for words in entries if len(words) > 1],
     ]
-    # wordfreq's own words hold many fragments, such as 国的: the short ones, and those that are cut.
+    # Of the words that only wordfreq has, short or cut ones are mostly fragments, such as 国的.
     real = {word for word in counts if len(word) > 2} - {row[0] for row in lists[4]}
     real |= {row[0] for rows in lists[:2] for row in rows}
     return [[row for row in rows if row[0] in real and HAN.search(row[0])] for rows in lists]

@@ -104,12 +104,11 @@ def keywords(
         raise ValueError(f'unknown method {method!r}; use "tfidf" or "textrank"')
     if isinstance(stop_words, str):
         raise TypeError("stop_words must be a list of words or a pathlib.Path, not one str")
-    if isinstance(stop_words, os.PathLike):
+    # None is ruled out first, because a test for PathLike takes as long as a short sentence.
+    if stop_words is not None and isinstance(stop_words, os.PathLike):
         stop_words = read_stop_words(stop_words)
-    if isinstance(idf, str | os.PathLike):
-        idf = Idf.load(idf)
-    elif idf is not None and not isinstance(idf, Idf):
-        idf = Idf(idf)
+    if idf is not None and not isinstance(idf, Idf):
+        idf = Idf.load(idf) if isinstance(idf, str | os.PathLike) else Idf(idf)
     segmenter = segmenter or default_segmenter()
     allowed = None
     if pos is not None:

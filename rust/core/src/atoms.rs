@@ -46,8 +46,27 @@ impl Atoms {
         self.scan_around(text, &[]);
     }
 
-    /// Like [`scan`](Self::scan), but each of the sorted, disjoint `user_words` is one atom.
-    pub fn scan_around(&mut self, text: &[u32], user_words: &[Span]) {
+    /// Makes one atom of each of the sorted, disjoint `user_words` of the scanned `text`.
+    pub fn force(&mut self, text: &[u32], user_words: &[Span]) {
+        let (mut kept, mut next) = (0, 0);
+        for word in user_words {
+            let first = self.seek(next, word.start);
+            let after = self.seek(first, word.end);
+            if self.span(first, after) != *word {
+                // What is left of a split atom, such as the 4 of GPT-4, has to be scanned anew.
+                return self.scan_around(text, user_words);
+            }
+            self.symbols.copy_within(next..first, kept);
+            self.starts.copy_within(next..=first, kept);
+            kept += first - next;
+            self.symbols[kept] = symbol::USER_WORD;
+            (kept, next) = (kept + 1, after);
+        }
+        self.symbols.drain(kept..next);
+        self.starts.drain(kept..next);
+    }
+
+    fn scan_around(&mut self, text: &[u32], user_words: &[Span]) {
         // There is at most one atom a character, so the loops need not check for room.
         self.symbols.resize(text.len(), 0);
         self.starts.resize(text.len() + 1, 0);
@@ -90,6 +109,18 @@ impl Atoms {
             }
         }
         count
+    }
+
+    /// The atom that holds `offset`, or the number of atoms at the text's end. The atom `from`
+    /// starts no later than `offset`, and the nearer it is, the quicker.
+    #[inline]
+    pub fn seek(&self, from: usize, offset: u32) -> usize {
+        // Most atoms are one character, so this guess is mostly right, and never too low.
+        let guess = (from + (offset - self.starts[from]) as usize).min(self.symbols.len());
+        if self.starts[guess] <= offset {
+            return guess;
+        }
+        from + self.starts[from..guess].partition_point(|&start| start <= offset) - 1
     }
 
     /// Where the atoms from `start` up to `end` lie in the text.

@@ -108,7 +108,7 @@ pub fn keywords(
     }
 
     let mut ids = HashMap::with_capacity(occurrences.len().min(1 << 12));
-    let mut terms: Vec<(Occurrence, u32)> = Vec::new();
+    let mut terms: Vec<(Occurrence, u32)> = Vec::with_capacity(ids.capacity());
     let number = |occurrence: &Occurrence| {
         let id = *ids.entry(&folded[occurrence.span.range()]).or_insert_with(|| {
             terms.push((*occurrence, 0));
@@ -176,7 +176,7 @@ fn find_terms(
     let allowed =
         |word: usize| options.allowed.is_none_or(|allowed| allowed.get(word) == Some(&true));
 
-    let (mut occurrences, mut next) = (Vec::new(), 0);
+    let (mut occurrences, mut next) = (Vec::with_capacity(words.len() / 2), 0);
     for first in 0..words.len() {
         if first < next || !content[first] {
             continue;

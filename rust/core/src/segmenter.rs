@@ -113,9 +113,7 @@ impl Segmenter {
         }
         self.user_words.find_all(text, &mut scratch.matching, matches);
         placement::settle(text, atoms, matches, forced);
-        if !forced.is_empty() {
-            atoms.scan_around(text, forced);
-        }
+        atoms.force(text, forced);
         placement::place_hints(atoms, matches, hints);
     }
 

@@ -11,9 +11,10 @@ use std::sync::Arc;
 
 use crate::fold::fold_into;
 use crate::kind::Kind;
+use crate::processor::with_vectors;
 use crate::text::{MAX_TOKEN_LENGTH, Span, to_string};
 use crate::{Error, Result};
-use layer::{Layer, Lengths, extend_hash, hash_of};
+use layer::{Layer, SHORTEST_PREFIX, extend_hash, hash_of};
 
 /// A layer is merged into the one below unless that is this many times larger.
 const LAYER_RATIO: usize = 8;
@@ -185,32 +186,39 @@ impl UserWords {
     /// Replaces `matches` with the occurrences in `text`, by start, shorter first.
     pub fn find_all(&self, text: &[u32], scratch: &mut Scratch, matches: &mut Vec<Match>) {
         matches.clear();
-        let Scratch { folded, lengths, starts } = scratch;
+        let Scratch { folded, marks, starts, hashes } = scratch;
         folded.clear();
         fold_into(text, folded);
-        folded.push(0);
-        lengths.clear();
-        lengths.resize(text.len(), Lengths::NONE);
-        self.layers.iter().for_each(|layer| layer.mark_lengths(folded, lengths));
+        folded.extend([0; SHORTEST_PREFIX - 1]);
+        marks.clear();
+        marks.resize(text.len(), false);
+        for layer in &self.layers {
+            with_vectors(
+                #[inline(always)]
+                || layer.mark_starts(folded, marks),
+            );
+        }
 
         // Few places pass the filter, and collecting them first needs no branch.
         starts.resize(text.len(), 0);
         let mut count = 0;
-        for (at, &lengths) in lengths.iter().enumerate() {
+        for (at, &mark) in marks.iter().enumerate() {
             starts[count] = at as u32;
-            count += usize::from(lengths != Lengths::NONE);
+            count += usize::from(mark);
         }
-        let longest = self.layers.iter().map(|layer| layer.longest).max().unwrap_or(0);
-        let mut hashes = [0; MAX_TOKEN_LENGTH + 1];
         for start in starts[..count].iter().map(|&start| start as usize) {
-            let (lengths, first) = (lengths[start], matches.len());
-            let reach = lengths.reach(longest).min(text.len() - start);
-            for length in 0..reach {
-                hashes[length + 1] = extend_hash(hashes[length], folded[start + length]);
+            let (mut hash, first) = (0, matches.len());
+            for (length, &code) in (1..=MAX_TOKEN_LENGTH).zip(&folded[start..text.len()]) {
+                hash = extend_hash(hash, code);
+                if self.layers.iter().any(|layer| layer.may_have(hash)) {
+                    hashes.push((length, hash));
+                } else if length >= SHORTEST_PREFIX {
+                    break;
+                }
             }
-            for length in (1..reach + 1).rev().filter(|&length| lengths.allows(length)) {
+            for (length, hash) in hashes.drain(..).rev() {
                 let span = Span::new(start, start + length);
-                if let Some(entry) = self.find(hashes[length], &text[span.range()]) {
+                if let Some(entry) = self.find(hash, &text[span.range()]) {
                     matches.push(Match { span, role: entry.role, frequency: entry.frequency });
                     if matches.len() - first == MAX_NESTED {
                         break;
@@ -226,6 +234,8 @@ impl UserWords {
 #[derive(Default)]
 pub struct Scratch {
     folded: Vec<u32>,
-    lengths: Vec<Lengths>,
+    marks: Vec<bool>,
     starts: Vec<u32>,
+    /// The lengths and hashes that pass the filters at one start.
+    hashes: Vec<(usize, u64)>,
 }

@@ -7,32 +7,6 @@ use crate::symbol::{self, stands_alone};
 use crate::text::Span;
 use crate::user_words::{Match, Role};
 
-/// Finds the atom at each of a series of offsets that seldom go back, and never far.
-struct Cursor<'a> {
-    starts: &'a [u32],
-    atom: usize,
-    offset: u32,
-}
-
-impl<'a> Cursor<'a> {
-    fn new(atoms: &'a Atoms) -> Self {
-        Self { starts: &atoms.starts, atom: 0, offset: 0 }
-    }
-
-    /// The atom that holds `offset`, or the number of atoms at the text's end.
-    #[inline]
-    fn seek(&mut self, offset: u32) -> usize {
-        // Most atoms are one character, so this guess is mostly right, and never too low.
-        let guess = self.atom + offset.saturating_sub(self.offset) as usize;
-        let mut atom = guess.min(self.starts.len() - 1);
-        if self.starts[atom] > offset {
-            atom = self.starts[..atom].partition_point(|&start| start <= offset) - 1;
-        }
-        (self.atom, self.offset) = (atom, offset);
-        atom
-    }
-}
-
 /// Drops the matches that would cut into a grapheme, an address, a Latin word or a number, and
 /// lists those that win in `forced`: the leftmost, then the longest.
 ///
@@ -45,9 +19,10 @@ pub fn settle(text: &[u32], atoms: &Atoms, matches: &mut Vec<Match>, forced: &mu
                 && !may_cluster(text[offset as usize])
                 && may_split_word(&text[atoms.span(atom, atom + 1).range()], inside)
     };
-    let mut cursor = Cursor::new(atoms);
+    let mut first = 0;
     matches.retain(|&Match { span, role, .. }| {
-        let (first, after) = (cursor.seek(span.start), cursor.seek(span.end));
+        first = atoms.seek(first, span.start);
+        let after = atoms.seek(first, span.end);
         if !may_cut(first, span.start) || !may_cut(after, span.end) {
             return false;
         }
@@ -68,9 +43,10 @@ pub fn settle(text: &[u32], atoms: &Atoms, matches: &mut Vec<Match>, forced: &mu
 
 /// Lists the hints that a method can weigh among these atoms.
 pub fn place_hints(atoms: &Atoms, matches: &[Match], hints: &mut Vec<Hint>) {
-    let mut cursor = Cursor::new(atoms);
+    let mut start = 0;
     for &Match { span, frequency, .. } in matches.iter().filter(|found| found.role == Role::Hint) {
-        let (start, end) = (cursor.seek(span.start), cursor.seek(span.end));
+        start = atoms.seek(start, span.start);
+        let end = atoms.seek(start, span.end);
         let joinable = !atoms.symbols[start..end].iter().any(|&symbol| stands_alone(symbol));
         if end > start + 1 && atoms.span(start, end) == span && joinable {
             hints.push(Hint { start: start as u32, end: end as u32, frequency });

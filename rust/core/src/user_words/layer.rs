@@ -4,16 +4,17 @@ use hashbrown::HashTable;
 
 use super::{Changes, Entry};
 use crate::fold::fold;
-use crate::perfect_hash::mix;
 
-/// Filter slots for each word, which keeps false alarms to a few places in a hundred.
-const FILTER_SPREAD: usize = 32;
-const MAX_FILTER_SLOTS: usize = 1 << 20;
+/// Filter bits for each word. More would mean fewer false alarms, but more cache misses.
+const FILTER_SPREAD: usize = 24;
+const MAX_FILTER_BITS: usize = 1 << 25;
+/// The filter holds each word, and its prefixes from this length on. Shorter ones are too common.
+pub const SHORTEST_PREFIX: usize = 3;
 
 /// The hash of a word from that of all but its last character, which is folded.
 #[inline]
 pub fn extend_hash(hash: u64, folded: u32) -> u64 {
-    mix(hash ^ (u64::from(folded) + 1)).rotate_left(32)
+    (hash ^ (u64::from(folded) + 1)).wrapping_mul(0x9E37_79B9_7F4A_7C15).rotate_left(32)
 }
 
 pub fn hash_of(word: &[u32]) -> u64 {
@@ -24,44 +25,19 @@ fn same_folded(one: &[u32], other: &[u32]) -> bool {
     one.len() == other.len() && one.iter().zip(other).all(|(&a, &b)| a == b || fold(a) == fold(b))
 }
 
-/// A set of word lengths, a bit for each. The last bit stands for 16 and more.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub struct Lengths(u16);
-
-impl Lengths {
-    pub const NONE: Self = Self(0);
-
-    fn bit(length: usize) -> u16 {
-        1 << (length.min(16) - 1)
-    }
-
-    pub fn allows(self, length: usize) -> bool {
-        self.0 & Self::bit(length) != 0
-    }
-
-    /// The greatest length in the set, given that of the longest word.
-    pub fn reach(self, longest: usize) -> usize {
-        if self.allows(16) { longest } else { 16 - self.0.leading_zeros() as usize }
-    }
-}
-
 pub struct Layer {
     words: Changes,
     /// Indexes into the entries; of a word's several entries, only the last.
     table: HashTable<u32>,
-    /// By a word's first two characters, or its only one.
-    filter: Box<[u16]>,
+    /// A Bloom filter of hashes, whose length is a power of two.
+    filter: Box<[u64]>,
     has_singles: bool,
-    pub longest: usize,
 }
 
-/// Stands for the second character of a word that has none.
-const NO_SECOND: u32 = u32::MAX;
-
-#[inline]
-fn filter_slot(first: u32, second: u32, slot_count: usize) -> usize {
-    let hash = first.wrapping_mul(0x9E37_79B1).wrapping_add(second).wrapping_mul(0x85EB_CA6B);
-    (hash >> 12) as usize & (slot_count - 1)
+/// The block of `filter` and the two bits in it that stand for `hash`.
+#[inline(always)]
+fn place(hash: u64, filter: &[u64]) -> (usize, u64) {
+    ((hash >> 12) as usize & (filter.len() - 1), 1 << (hash % 64) | 1 << (hash / 64 % 64))
 }
 
 impl Layer {
@@ -69,18 +45,22 @@ impl Layer {
         let word = |at: u32| &words.letters[words.entries[at as usize].0.range()];
         let count = words.entries.len();
         let mut table = HashTable::with_capacity(count);
-        let slot_count = (count * FILTER_SPREAD).next_power_of_two().clamp(1024, MAX_FILTER_SLOTS);
-        let mut filter = vec![0; slot_count].into_boxed_slice();
-        let (mut has_singles, mut longest) = (false, 0);
+        let bits = (count * FILTER_SPREAD).next_power_of_two().clamp(1 << 13, MAX_FILTER_BITS);
+        let (mut filter, mut has_singles) = (vec![0; bits / 64].into_boxed_slice(), false);
         for at in 0..count as u32 {
-            let new = word(at);
+            let (new, mut hash) = (word(at), 0);
+            for (length, &code) in (1..).zip(new) {
+                hash = extend_hash(hash, fold(code));
+                if length >= SHORTEST_PREFIX.min(new.len()) {
+                    let (block, mask) = place(hash, &filter);
+                    filter[block] |= mask;
+                }
+            }
             let is_same = |&old: &u32| same_folded(word(old), new);
-            table.entry(hash_of(new), is_same, |&old| hash_of(word(old))).insert(at);
-            let second = new.get(1).map_or(NO_SECOND, |&code| fold(code));
-            filter[filter_slot(fold(new[0]), second, slot_count)] |= Lengths::bit(new.len());
-            (has_singles, longest) = (has_singles || new.len() == 1, longest.max(new.len()));
+            table.entry(hash, is_same, |&old| hash_of(word(old))).insert(at);
+            has_singles |= new.len() == 1;
         }
-        Self { words, table, filter, has_singles, longest }
+        Self { words, table, filter, has_singles }
     }
 
     pub fn len(&self) -> usize {
@@ -106,14 +86,22 @@ impl Layer {
         Some(self.at(*index).1)
     }
 
-    /// Adds the lengths of the words that may start at each place. `folded` is one longer.
-    pub fn mark_lengths(&self, folded: &[u32], lengths: &mut [Lengths]) {
-        let look_up = |first, second| self.filter[filter_slot(first, second, self.filter.len())];
-        for (lengths, pair) in lengths.iter_mut().zip(folded.windows(2)) {
-            lengths.0 |= look_up(pair[0], pair[1]);
-            if self.has_singles {
-                lengths.0 |= look_up(pair[0], NO_SECOND) & Lengths::bit(1);
-            }
+    /// Whether this may be the hash of a word, or of a long prefix of one.
+    #[inline(always)]
+    pub fn may_have(&self, hash: u64) -> bool {
+        let (block, mask) = place(hash, &self.filter);
+        self.filter[block] & mask == mask
+    }
+
+    /// Marks the places where a word may start. `folded` is two longer.
+    #[inline(always)]
+    pub fn mark_starts(&self, folded: &[u32], marks: &mut [bool]) {
+        for (mark, codes) in marks.iter_mut().zip(folded.windows(SHORTEST_PREFIX)) {
+            let one = extend_hash(0, codes[0]);
+            let two = extend_hash(one, codes[1]);
+            *mark |= (self.has_singles && self.may_have(one))
+                | self.may_have(two)
+                | self.may_have(extend_hash(two, codes[2]));
         }
     }
 }
