@@ -36,7 +36,7 @@ def systems():
         "hancut": hancut.cut,
         **{
             f"hancut {name}": hancut.Segmenter(method=name).cut
-            for name in ("hybrid", "bimm", "hmm")
+            for name in ("hybrid", "graph", "bimm", "hmm")
         },
         "rjieba": rjieba.cut,
         "rjieba after OpenCC": through_opencc(rjieba.cut),
@@ -154,12 +154,15 @@ def tags(path):
     lines = path.read_text("utf-8").splitlines()[17_535:]
     gold = [[token.rsplit("/", 1) for token in line.split()] for line in lines]
     for name, tag in ("hancut", hancut.tag), ("rjieba", rjieba.tag):
-        right = []
+        compared = []
         for pairs in gold:
             truth, guess = by_span(pairs), by_span(tag("".join(word for word, _ in pairs)))
-            both = (span for span in truth.keys() & guess.keys() if truth[span][1] != "w")
-            right += (coarse(truth[span][1]) == coarse(guess[span][1]) for span in both)
-        print(f"Coarse tags, {name}: {statistics.mean(right):.1%} of {len(right)} words")
+            both = truth.keys() & guess.keys()
+            compared += ((coarse(truth[span][1]), coarse(guess[span][1])) for span in both)
+        words = statistics.mean(true == given for true, given in compared if true != "w")
+        # rjieba tags punctuation x.
+        every = statistics.mean(pair[0] == pair[1] or pair == ("w", "x") for pair in compared)
+        print(f"Coarse tags, {name}: {every:.1%}, and {words:.1%} without punctuation")
 
 
 def chart(points, path):
@@ -185,6 +188,7 @@ if __name__ == "__main__":
     parser.add_argument("--chart", type=Path, help="draw speed against accuracy in this file")
     arguments = parser.parse_args()
     jieba.setLogLevel(logging.ERROR)
+    jieba_fast_dat.initialize()  # Otherwise it cuts with no dictionary.
     all_sets = gold_sets(arguments.data)
     news = (arguments.data / "timing/news.txt").read_text("utf-8").splitlines()
     all_points = words_table(all_sets, news[::4])
@@ -195,4 +199,5 @@ if __name__ == "__main__":
     if arguments.peoples_daily:
         tags(arguments.peoples_daily)
     if arguments.chart:
-        chart(all_points, arguments.chart)
+        defaults = {name: point for name, point in all_points.items() if "hancut " not in name}
+        chart(defaults, arguments.chart)

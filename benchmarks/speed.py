@@ -182,7 +182,8 @@ def start_up(_):
 
     bare_seconds, bare_memory = measure("")
     for name in "hancut", "rjieba", "jieba_fast_dat", "jieba":
-        seconds, memory = measure(f"import {name}; list({name}.cut('南京市长江大桥'))")
+        ready = f"{name}.initialize()" if name == "jieba_fast_dat" else ""
+        seconds, memory = measure(f"import {name}\n{ready}\nlist({name}.cut('南京市长江大桥'))")
         more = f"{1000 * (seconds - bare_seconds):.0f} ms, {(memory - bare_memory) / 1024:.0f} MB"
         print(f"Import and first cut of {name}, beyond a bare interpreter: {more}")
 
@@ -194,6 +195,7 @@ if __name__ == "__main__":
     parser.add_argument("parts", metavar="PART", nargs="*", help=", ".join(parts))
     arguments = parser.parse_args()
     jieba.setLogLevel(logging.ERROR)
+    jieba_fast_dat.initialize()  # Otherwise it cuts with no dictionary.
     all_inputs = read_inputs(arguments.data)
     for part_name in arguments.parts or parts:
         parts[part_name](all_inputs)
