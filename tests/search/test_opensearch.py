@@ -93,9 +93,9 @@ def test_pages_past_the_result_window_and_time_outs(client, index):
     setting = "search.default_search_timeout"
     client.cluster.put_settings(body={"transient": {setting: "1ms"}})
     try:
-        # The server's clock ticks only five times a second.
+        # The server's clock ticks five times a second, and only a search that spans a tick fails.
         with pytest.raises(hancut.SearchIndexError, match=r"(?i)time"):
-            all(index.query('"第 长 桥"~29') for _ in range(200))
+            all(index.query('"第 长 桥"~29') for _ in range(20_000))
     finally:
         client.cluster.put_settings(body={"transient": {setting: None}})
 
@@ -123,19 +123,24 @@ def test_two_writers_outlast_a_killed_server(client, index, opensearch_url):
     code = """
         import sys, opensearchpy, hancut.search
         url, name, first = sys.argv[1:]
+        def documents():
+            for n in range(int(first), 40_000, 2):
+                if n > 38_000:
+                    sys.stdin.read()  # However fast the machine, the load outlasts the kill.
+                yield {"id": n, "body": f"第{n}座长江大桥"}
         with hancut.search.OpenSearchIndex.open(opensearchpy.OpenSearch(url), name) as index:
-            index.add({"id": n, "body": f"第{n}座长江大桥"} for n in range(int(first), 40_000, 2))
+            index.add(documents())
     """
     command = [sys.executable, "-c", textwrap.dedent(code), opensearch_url, index.name]
-    writers = [subprocess.Popen([*command, first]) for first in "01"]
+    writers = [subprocess.Popen([*command, first], stdin=subprocess.PIPE) for first in "01"]
     try:
         while len(index) < 2000 and all(writer.poll() is None for writer in writers):
             time.sleep(0.05)
             index.commit()
         subprocess.run([*SCRIPT, "kill"], check=True)
-        were_loading = [writer.poll() is None for writer in writers]
+        for writer in writers:
+            writer.stdin.close()
         subprocess.run([*SCRIPT, "start"], check=True)
-        assert were_loading == [True, True]
         assert [writer.wait() for writer in writers] == [0, 0]
     finally:
         for writer in writers:
