@@ -70,6 +70,8 @@ def start() -> str:
         "path.data": STATE / "data",
         "path.logs": STATE / "logs",
         "cluster.routing.allocation.disk.threshold_enabled": "false",
+        # By default the clock ticks five times a second, and a quick search seldom times out.
+        "thread_pool.estimated_time_interval": "0",
     }
     environment = {
         "PATH": os.defpath,

@@ -93,7 +93,6 @@ def test_pages_past_the_result_window_and_time_outs(client, index):
     setting = "search.default_search_timeout"
     client.cluster.put_settings(body={"transient": {setting: "1ms"}})
     try:
-        # The server's clock ticks five times a second, and only a search that spans a tick fails.
         with pytest.raises(hancut.SearchIndexError, match=r"(?i)time"):
             all(index.query('"第 长 桥"~29') for _ in range(20_000))
     finally:
