@@ -42,7 +42,19 @@ static PROPERTIES: LazyLock<Box<[Properties]>> =
 
 #[inline]
 fn properties(code: u32) -> Properties {
-    PROPERTIES.get(code as usize).copied().unwrap_or_else(|| compute_properties(code))
+    PROPERTIES.get(stand_in(code) as usize).copied().unwrap_or_else(|| compute_properties(code))
+}
+
+/// One character for all common Han ones, which Unicode's tables treat alike. Looking that up
+/// instead leaves the processor's cache to the model.
+#[inline]
+pub(crate) fn stand_in(code: u32) -> u32 {
+    std::hint::select_unpredictable(is_common_han(code), 0x4E00, code)
+}
+
+#[inline]
+pub(crate) fn is_common_han(code: u32) -> bool {
+    (0x4E00..=0x9FFF).contains(&code)
 }
 
 impl Kind {

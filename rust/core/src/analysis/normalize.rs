@@ -9,8 +9,7 @@ use unicode_normalization::{IsNormalized, UnicodeNormalization, is_nfc_quick};
 use unicode_properties::UnicodeEmoji;
 
 use super::offsets::Rewriter;
-use super::units::stand_in;
-use crate::kind::Kind;
+use crate::kind::{Kind, stand_in};
 
 /// The most that any form lengthens a character (U+FDFA).
 pub(super) const MAX_GROWTH: usize = 18;
@@ -37,11 +36,11 @@ impl Form {
     pub fn apply(self, text: &mut Rewriter) {
         let input = text.input();
         let table = &TABLES[self as usize];
-        let look_up = |c: u32| {
-            table.get(stand_in(c) as usize).map_or(NEEDS_CONTEXT, |entry| entry.load(Relaxed))
-        };
+        // Characters beyond the table share the entry of U+FFFF, which needs context.
+        let index = |c: u32| stand_in(c).min(0xFFFF);
+        let look_up = |c: u32| table[index(c) as usize].load(Relaxed);
         let is_plain = |c: u32| match look_up(c) {
-            UNSEEN => self.learn(stand_in(c)) != NEEDS_CONTEXT,
+            UNSEEN => self.learn(index(c)) != NEEDS_CONTEXT,
             entry => entry != NEEDS_CONTEXT,
         };
         // A common Han character stays as it is, like its stand-in.

@@ -1,10 +1,11 @@
 //! The tokenizers: they lay the segmenter's words on a grid of units.
 
+use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::char_filter::Filtered;
 use super::tokens::{Token, TokenKind, Tokens};
-use super::units::{Unit, stand_in};
+use super::units::Unit;
 use crate::atoms::kind_of_word;
 use crate::kind::Kind;
 use crate::text::Span;
@@ -14,8 +15,9 @@ use crate::text::Span;
 pub(super) struct Grid {
     /// The text's units, split wherever a word ends inside one, as an over-long address does.
     pub units: Vec<Unit>,
-    /// For each offset, how many units start before it.
-    positions: Vec<u32>,
+    /// For each offset, how many units start before it, and how many have ended. The two differ
+    /// only inside a unit.
+    positions: Vec<[u32; 2]>,
     /// For each position, whether a word starts there and whether one ends there.
     edges: Vec<(bool, bool)>,
 }
@@ -38,18 +40,15 @@ impl Grid {
         tokens.tokens.clear();
         tokens.tokens.reserve(words.len());
         for word in words {
-            let start = self.positions[word.start as usize] as usize;
-            let end = self.positions[word.end as usize] as usize;
-            let overhangs = |position: usize, offset| {
-                (self.units.get(position.wrapping_sub(1)))
-                    .is_some_and(|unit| unit.span.end > offset)
-            };
-            if overhangs(start, word.start) | overhangs(end, word.end) {
+            let [start, end] = [word.start, word.end].map(|at| self.positions[at as usize]);
+            if (start[0] != start[1]) | (end[0] != end[1]) {
                 return false;
             }
-            if start < end {
-                let kind = kind_of(&text.text()[self.span_of(start..end).range()]);
-                tokens.tokens.push(self.token(start..end, TokenKind::Text(kind)));
+            let positions = start[0] as usize..end[0] as usize;
+            if !positions.is_empty() {
+                let word = &text.text()[self.span_of(positions.clone()).range()];
+                let kind = kind_of(word, positions.len());
+                tokens.tokens.push(self.token(positions, TokenKind::Text(kind)));
             }
         }
         true
@@ -57,14 +56,15 @@ impl Grid {
 
     fn count_positions(&mut self, length: usize) {
         self.positions.clear();
-        self.positions.resize(length + 1, 0);
+        self.positions.resize(length + 1, [0; 2]);
         for unit in &self.units {
-            self.positions[unit.span.start as usize + 1] = 1;
+            self.positions[unit.span.start as usize + 1][0] = 1;
+            self.positions[unit.span.end as usize][1] = 1;
         }
-        let mut count = 0;
+        let mut counts = [0; 2];
         for position in &mut self.positions {
-            count += *position;
-            *position = count;
+            counts = [counts[0] + position[0], counts[1] + position[1]];
+            *position = counts;
         }
     }
 
@@ -129,8 +129,9 @@ impl Grid {
 }
 
 #[inline]
-fn kind_of(word: &[u32]) -> Kind {
-    // Han words and single marks alternate at random, so they share one branch.
-    let first = Kind::of(stand_in(word[0]));
-    if (first == Kind::Han) | (word.len() == 1) { first } else { kind_of_word(word) }
+fn kind_of(word: &[u32], units: usize) -> Kind {
+    // Han words, single marks and plain words alternate at random, so they share one branch.
+    let first = Kind::of(word[0]);
+    let parts = select_unpredictable(first.is_alphanumeric(), units, word.len());
+    if select_unpredictable(first == Kind::Han, 0, parts) < 2 { first } else { kind_of_word(word) }
 }

@@ -1,7 +1,7 @@
 //! Units: the pieces that positions count and phrases match. They depend on no model.
 
 use crate::atoms::grapheme_end;
-use crate::kind::Kind;
+use crate::kind::{Kind, is_common_han};
 use crate::text::{MAX_TOKEN_LENGTH, Span};
 
 /// What a unit consists of.
@@ -44,18 +44,6 @@ pub(super) fn find_units(text: &[u32], units: &mut Vec<Unit>) {
         units.extend(unit);
         at = unit.map_or(at + 1, |unit| unit.span.end as usize);
     }
-}
-
-#[inline]
-fn is_common_han(c: u32) -> bool {
-    (0x4E00..=0x9FFF).contains(&c)
-}
-
-/// One character for all common Han ones, which Unicode's tables treat alike. Looking that up
-/// instead leaves the processor's cache to the model.
-#[inline]
-pub(super) fn stand_in(c: u32) -> u32 {
-    std::hint::select_unpredictable(is_common_han(c), 0x4E00, c)
 }
 
 #[inline]
