@@ -152,7 +152,13 @@ def test_a_kill_at_each_step_of_reindexing_leaves_a_whole_index(path, step):
 @posix
 @pytest.mark.parametrize("room", [100, 5000])
 @pytest.mark.parametrize(
-    "write", ["index.reindex()", "index.add({'id': n, 'body': str(n)} for n in range(3000))"]
+    "write",
+    [
+        "index.reindex()",
+        "index.add({'id': n, 'body': str(n)} for n in range(3000))",
+        # Fails while adding, before any commit.
+        "index.add({'id': n, 'body': str(n)} for n in range(10**7))",
+    ],
 )
 def test_a_full_disk_is_reported_and_leaves_the_index_whole(path, write, room):
     code = f"""
@@ -163,10 +169,10 @@ def test_a_full_disk_is_reported_and_leaves_the_index_whole(path, write, room):
             index.commit()
         except hancut.SearchIndexError as error:
             print(error)
-        resource.setrlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
-        index.rollback()
-        index.delete(["unknown"])
-        index.commit()
+            resource.setrlimit(resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
+            index.rollback()
+            index.delete(["unknown"])
+            index.commit()
     """
     with child(path, code) as process:
         assert "as it was at its last commit" in process.communicate()[0]

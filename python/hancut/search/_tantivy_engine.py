@@ -120,7 +120,8 @@ class Writer:
 
     def add(self, batch: list[Checked], documents: list[tantivy.Document]) -> None:
         """Add documents, replacing those with the same ids."""
-        seen, writer, committed = self._seen, self._writer, self._committed
+        # The writer gets no local name: a traceback would keep it, and with it the lock.
+        seen, committed = self._seen, self._committed
         has_documents = committed.num_docs > 0
         for checked, document in zip(batch, documents, strict=True):
             # Each deletion stays in memory until the commit and is looked up in every segment.
@@ -128,9 +129,9 @@ class Writer:
             code = hash(checked.id)
             slot, bit = (code >> 3) % _SEEN_BYTES, 1 << (code & 7)
             if seen[slot] & bit or (has_documents and committed.doc_freq(_ID, checked.id)):
-                writer.delete_documents_by_term(_ID, checked.id)
+                self._writer.delete_documents_by_term(_ID, checked.id)
             seen[slot] |= bit
-            writer.add_document(document)
+            self._writer.add_document(document)
 
     def delete(self, ids: list[str]) -> None:
         """Delete documents."""
