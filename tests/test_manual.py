@@ -40,8 +40,9 @@ def folder(tmp_path, fixtures, monkeypatch):
 def test_python_examples(page, folder):
     """A page is one program. A block's comments at column 0, if any, are what it prints."""
     examples = blocks(page, "python")
-    (folder / "page.py").write_text("\nprint('\\f', end='')\n".join(examples), "utf-8")
-    done = subprocess.run([sys.executable, "-X", "utf8", "page.py"], capture_output=True)
+    # Not a file, which the workers of a pool would run again unless they are forked.
+    program = "\nprint('\\f', end='')\n".join(examples)
+    done = subprocess.run([sys.executable, "-X", "utf8", "-c", program], capture_output=True)
     assert done.returncode == 0, done.stderr.decode()
     for example, output in zip(examples, done.stdout.decode().split("\f"), strict=True):
         expected = [line[2:] for line in example.splitlines() if line.startswith("#")]
