@@ -165,3 +165,9 @@ def test_errors_name_the_fault_and_what_is_known(settings, message):
 def test_an_unknown_analyzer_lists_the_defined_ones():
     with pytest.raises(SettingsError, match=r"`en`.*`zh`.*`ik_max_word`"):
         Analyzer.from_settings(ANALYSIS, "en")
+
+
+def test_synonyms_that_are_all_lone_entries_are_refused():
+    with pytest.raises(SettingsError, match="separate synonyms with commas"):
+        Analyzer(synonyms=["番茄", "西红柿"])
+    assert "西红柿" in Analyzer(synonyms=["同义词", "番茄,西红柿"])("番茄")

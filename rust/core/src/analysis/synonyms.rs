@@ -18,6 +18,7 @@ use crate::text::Span;
 
 /// Follows each unit of a key, so that `data base` is not `database`.
 const UNIT_END: u32 = u32::MAX;
+const LONE: &str = "this is a single entry; separate synonyms with commas";
 
 /// A stretch of text that has synonyms.
 #[derive(Clone, Debug, PartialEq)]
@@ -64,6 +65,11 @@ impl Synonyms {
             Err(_) if lenient => Ok(()),
             result => result,
         })?;
+        // A lone entry may be a title, but a list of nothing else is a mistake.
+        if synonyms.outputs.is_empty() && !lenient {
+            let is_idle = |rule: &str| rule.trim().is_empty() || is_comment(rule);
+            rules.try_for_each(|rule| if is_idle(rule) { Ok(()) } else { Err(LONE.into()) })?;
+        }
         Ok(synonyms)
     }
 
@@ -200,7 +206,7 @@ impl Synonyms {
 /// The one or two sides of a rule, each a list of entries; none for a comment. Full-width commas
 /// and arrows count, and a backslash makes the next character plain.
 fn parse_rule(rule: &str) -> RuleResult<Vec<Vec<String>>> {
-    if rule.trim_start().starts_with('#') {
+    if is_comment(rule) {
         return Ok(Vec::new());
     }
     // A spreadsheet quotes a cell that holds commas.
@@ -235,10 +241,12 @@ fn parse_rule(rule: &str) -> RuleResult<Vec<Vec<String>>> {
         [from, to] if from.is_empty() || to.is_empty() => {
             Err("`=>` needs an entry on each side".into())
         }
-        [only] if only.len() == 1 && only[0].contains(separates) => {
-            Err("this is a single entry; separate synonyms with commas".into())
-        }
+        [only] if only.len() == 1 && only[0].contains(separates) => Err(LONE.into()),
         [only] if only.len() < 2 => Ok(Vec::new()),
         _ => Ok(sides),
     }
+}
+
+fn is_comment(rule: &str) -> bool {
+    rule.trim_start().starts_with('#')
 }
