@@ -32,6 +32,8 @@ def index():
         ("长江▶^x", "needs a number"),
         ('"长江 桥"▶~x', "needs a small number"),
         ("长江 ▶titel:大桥", "no field 'titel' .the fields are body, tag, year, day, id"),
+        ("长江 ▶年份：>1950", "no field '年份'"),
+        ("▶年份:[1950 TO *]", "no field '年份'"),
         ("year:▶[1 TO", "a range is written"),
         ("year:▶>", "needs a value"),
         ("year:▶soon", "expected a 64-bit integer"),
@@ -63,6 +65,21 @@ def test_an_error_points_at_the_place(index, marked_query, problem):
 def test_limits(index, query, limit):
     with pytest.raises(hancut.LimitError, match=limit):
         index.query(query)
+
+
+def test_chinese_before_a_colon_is_prose_except_in_a_filter(index):
+    assert index.query("提问：长江").total == 1
+    assert index.search("长江", filter="-时间12:30").total == 1
+    with pytest.raises(hancut.QueryError, match="no field '标签'"):
+        index.search("长江", filter="标签:a")
+
+
+def test_full_width_signs(index):
+    assert [index.query(f"长江 {term}").total for term in ("－大桥", "＋大桥", "＋黄河")] == [
+        0,
+        1,
+        0,
+    ]
 
 
 def test_any_query_gives_hits_or_one_of_our_errors(index):

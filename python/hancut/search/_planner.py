@@ -74,10 +74,10 @@ class Planner:
             )
         return boosts
 
-    def _parse(self, query: str) -> syntax.Group:
+    def _parse(self, query: str, is_filter: bool = False) -> syntax.Group:
         _check_text(query)
         self._query = query
-        return syntax.parse(query, None if self._lenient else self._fields)
+        return syntax.parse(query, None if self._lenient else self._fields, is_filter)
 
     def _finish(self, node: Node, where: Filter | None) -> Node:
         if where:
@@ -91,7 +91,7 @@ class Planner:
 
     def _filters(self, where: Filter) -> tuple[Node, ...]:
         if isinstance(where, str):
-            tree = self._parse(where)
+            tree = self._parse(where, is_filter=True)
             return (self._plan(tree, exact=True),) if tree.clauses else ()
         if not isinstance(where, Mapping):
             raise TypeError(f"filter must be a dict or a str, not {type(where).__name__}")

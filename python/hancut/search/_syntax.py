@@ -73,9 +73,14 @@ _BOUND = rf"(?:{_QUOTED}|[^{_BREAK}^\]}}]+)"
 
 _BLANKS = re.compile(r"\s*")
 _OPERATOR = re.compile(rf"(AND|OR){_END}")
+# A full-width sign is also a dash in prose, so it counts only at the start of a term.
+_SIGN = re.compile(rf"[+-]|(?<![^\s{_OPEN}])[＋－](?=[^\s{_CLOSE}＋－])")
 _NOT = re.compile(rf"NOT{_END}\s*")
 _FIELD = re.compile(rf"((?:\\.|[^{_BREAK}{_COLON}\\^])+)[{_COLON}]\s*")
 _LIKE_A_FIELD = re.compile(rf"[A-Za-z_]\w*[{_COLON}](?![/:\\])", re.ASCII)
+# Chinese before a colon is mostly prose, except before a comparison or a range, and in a filter.
+_LIKE_A_RANGE = re.compile(rf"[^\W\d]\w*[{_COLON}]\s*(?:[<>]|[\[{{]\S+\s+TO\s)")
+_LIKE_A_FILTER = re.compile(rf"[^\W\d]\w*(?<!\d)[{_COLON}](?![/:\\])")
 _PHRASE = re.compile(rf"({_QUOTED})(?:~(\d*)|(\*))?", re.DOTALL)
 _WORD = re.compile(rf"(?:\\.|[^{_BREAK}^])+", re.DOTALL)
 _RANGE = re.compile(rf"([\[{{])\s*({_BOUND})\s+TO\s+({_BOUND})\s*([\]}}])")
@@ -86,9 +91,9 @@ _BOOST = re.compile(r"\^(\d{1,6}(?:\.\d+)?(?![\d.]))?")
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 
 
-def parse(query: str, fields: Collection[str] | None) -> Group:
+def parse(query: str, fields: Collection[str] | None, is_filter: bool = False) -> Group:
     """Parse `query`. With `fields` of `None`, any name that looks like a field is one."""
-    parser = _Parser(query, fields)
+    parser = _Parser(query, fields, is_filter)
     group = parser.clauses(None, 0)
     if parser.at < len(query):
         fail(query, parser.at, "this bracket closes nothing")
@@ -102,9 +107,10 @@ def fail(query: str, at: int, problem: str) -> NoReturn:
 
 
 class _Parser:
-    def __init__(self, query: str, fields: Collection[str] | None) -> None:
+    def __init__(self, query: str, fields: Collection[str] | None, is_filter: bool) -> None:
         self.query = query
         self.fields = fields
+        self.field_shapes = _LIKE_A_FIELD, _LIKE_A_FILTER if is_filter else _LIKE_A_RANGE
         self.at = 0
 
     def clauses(self, field: str | None, depth: int) -> Group:
@@ -140,9 +146,8 @@ class _Parser:
             inner, tree = self._clause(field, depth + 1)
             return "must_not", Group([(inner, tree)]) if inner == "must_not" else tree
         occur: Occur = "should"
-        if self._sees("+-"):
-            occur = "must" if self._sees("+") else "must_not"
-            self.at += 1
+        if sign := self._take(_SIGN):
+            occur = "must" if sign[0] in "+＋" else "must_not"
             if self.query[self.at : self.at + 1].isspace() or self._at_end():
                 fail(self.query, start, f"{self.query[start]} needs a term right after it")
         tree = self._operand(field, depth)
@@ -188,7 +193,7 @@ class _Parser:
             return None
         name = _ESCAPE.sub(r"\1", found[1])
         if self.fields is None or name not in self.fields:
-            if not _LIKE_A_FIELD.match(self.query, self.at):
+            if not any(shape.match(self.query, self.at) for shape in self.field_shapes):
                 return None
             if self.fields is not None:
                 known = ", ".join(self.fields)
