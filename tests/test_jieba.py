@@ -84,6 +84,18 @@ def test_entries_with_a_frequency_are_weighed_and_zero_bans():
     assert ours.lcut("长江大桥") == ["长江", "大桥"]
 
 
+def test_the_modules_functions_pickle_with_the_added_words(monkeypatch):
+    monkeypatch.setattr(ours.dt, "segmenter", ours.dt.segmenter)
+    ours.add_word("山间小筑", tag="nz")
+    pickled = pickle.dumps([ours.lcut, ours.posseg.lcut])
+    monkeypatch.undo()
+    lcut, tag = pickle.loads(pickled)
+    assert (lcut("山间小筑"), tag("山间小筑")) == (
+        ["山间小筑"],
+        [ours.posseg.pair("山间小筑", "nz")],
+    )
+
+
 def test_suggested_frequencies_work():
     tokenizer = ours.Tokenizer()
     tokenizer.add_word("今天天气", tokenizer.suggest_freq("今天天气"))

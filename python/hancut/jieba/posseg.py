@@ -81,19 +81,23 @@ class POSTokenizer:
         yield from self.lcut(sentence, HMM)
 
 
-dt = POSTokenizer(jieba.dt)
+class _ModuleTokenizer(POSTokenizer):
+    """The module's functions are its methods, so that a pool gets the added words with them."""
+
+    def lcut(self, sentence: str, HMM: bool = True, use_paddle: bool = False) -> list[pair]:
+        """The words of `sentence` with their tags.
+
+        >>> lcut("我爱北京")
+        [pair('我', 'r'), pair('爱', 'v'), pair('北京', 'ns')]
+        """
+        return super().lcut(sentence, HMM)
+
+    def cut(self, sentence: str, HMM: bool = True, use_paddle: bool = False) -> Iterator[pair]:
+        """`lcut` as a generator."""
+        return super().cut(sentence, HMM)
+
+
+dt = _ModuleTokenizer(jieba.dt)
+cut = dt.cut
 initialize = dt.initialize
-
-
-def lcut(sentence: str, HMM: bool = True, use_paddle: bool = False) -> list[pair]:
-    """The words of `sentence` with their tags.
-
-    >>> lcut("我爱北京")
-    [pair('我', 'r'), pair('爱', 'v'), pair('北京', 'ns')]
-    """
-    return dt.lcut(sentence, HMM)
-
-
-def cut(sentence: str, HMM: bool = True, use_paddle: bool = False) -> Iterator[pair]:
-    """`lcut` as a generator."""
-    return dt.cut(sentence, HMM)
+lcut = dt.lcut
