@@ -64,6 +64,44 @@ def test_a_folder_of_the_same_name_takes_no_ids_unless_it_moved(run):
     assert [d["body"] for d in documents()] == ["今年"]
 
 
+def test_a_file_has_one_document_whichever_folder_is_given(run):
+    for name in "a", "菜谱/汤", "菜谱/面":
+        write(f"notes/{name}.txt", "好吃")
+    assert "two of the sources" in run("index", "idx", "notes", "notes/菜谱", fails=True)
+    run("index", "idx", "notes")
+    run("index", "idx", "notes/菜谱")
+    assert [d["id"] for d in documents()] == ["notes/a.txt", "菜谱/汤.txt", "菜谱/面.txt"]
+    os.remove("notes/菜谱/汤.txt")
+    run("index", "idx", "notes")
+    assert [d["id"] for d in documents()] == ["notes/a.txt", "notes/菜谱/面.txt"]
+
+
+def test_the_files_of_a_missing_folder_stay_until_pruned(run, capsys):
+    write("old/a.txt", "长江")
+    write("r.jsonl", '{"id": "old/record.md", "body": "黄河"}')
+    run("index", "idx", "old", "r.jsonl")
+    os.rename("old", "new")
+    main(["index", "idx", "new"])
+    assert "--prune would remove 1 document" in capsys.readouterr().err
+    assert len(documents()) == 3
+    assert run("index", "idx", "--prune") == "removed 1 out of date; the index holds 2\n"
+    assert [d["id"] for d in documents()] == ["new/a.txt", "old/record.md"]
+
+
+@pytest.mark.parametrize(
+    ("text", "title"),
+    [
+        ("---\r\ntags: [a]\r\n---\r\n\r\n# 总结\r\n", "总结"),
+        ("总结\r\n====\r\n正文", "总结"),
+        ("正文\n\n```\n# 注释\n```", "a"),
+    ],
+)
+def test_the_title_of_markdown(run, text, title):
+    write("notes/a.markdown", text)
+    run("index", "idx", "notes")
+    assert documents()[0]["title"] == title
+
+
 def test_json_lines(run):
     records = [
         {"_id": "a", "title": 1984, "year": 1949, "day": "1949-06-08", "meta": {"x": 1}},
@@ -74,11 +112,13 @@ def test_json_lines(run):
     (hit,) = map(json.loads, run("search", "idx", "小说", "--json").splitlines())
     assert hit["spans"] == {"title": [], "late": [[], [[0, 2]]]}
     assert hit["snippets"] == {
-        "late": [{"text": "小说", "spans": [[0, 2]], "start": 0, "value": 1}]
+        "late": [{"text": "小说", "spans": [[0, 2]], "start": 0, "end": 2, "value": 1}]
     }
     assert (hit["id"], hit["total"], hit["doc"]) == ("b", 1, {"id": "b", **records[1]})
     assert run("search", "idx", "1984 围城", "--sort=-day", "-n", "1").startswith("1. a\n")
     assert run("search", "idx", "1984", "围城", "--filter", "year:<1948").startswith("1. b ")
+    for arguments in ["--", "idx"], ["idx", "--"], ["idx", "-n", "5", "--"], ["idx", "围城", "--"]:
+        assert run("search", *arguments, "1984", "-小说").startswith("1. a ")
     assert "--plain" in run("search", "idx", "(围城", fails=True)
     assert "[围城]" in run("search", "idx", "(围城", "--plain")
 

@@ -32,6 +32,7 @@ from ..search import Field, SearchIndex, TantivyIndex
 from ..search._documents import check
 from ..search._fields import KINDS, Kind, read_fields
 from . import _common
+from .index_files import find_leftovers
 from .index_sources import FORMATS, Source
 from .search_location import Location
 
@@ -52,6 +53,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     )
     ids.add_argument("--row-ids", action="store_true", help="number the records, which have no ids")
     add("--reindex", action="store_true", help="analyze the stored documents again")
+    add("--prune", action="store_true", help="remove missing files of any folder, as after a move")
     new = parser.add_argument_group("a new index").add_argument
     new(
         "--field",
@@ -61,17 +63,18 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help=f"make a key {', '.join(KINDS)}, or only stored",
     )
-    new("--synonyms", metavar="FILE", type=Path, help="in Solr's format")
-    new("--html", action="store_true", help="the text is HTML: do not search its markup")
     new("--shards", metavar="N", type=int, default=1, help="on OpenSearch (default: 1)")
     new("--replicas", metavar="N", type=int, help="on OpenSearch")
+    chain = parser.add_argument_group("analysis, for a new index or with --reindex").add_argument
+    chain("--synonyms", metavar="FILE", type=Path, help="in Solr's format")
+    chain("--html", action="store_true", help="the text is HTML: do not search its markup")
     _common.add_segmenter_options(parser)
 
 
 def run(options: argparse.Namespace) -> None:
     """Check all the input, then index it and commit."""
     location = Location(options.index)
-    if not options.sources and not options.reindex:
+    if not (options.sources or options.reindex or options.prune):
         raise DocumentError(f"name the index and then the documents: {_USAGE}")
     index = location.open() if location.exists() or not options.sources else None
     if index is not None:
@@ -83,7 +86,12 @@ def run(options: argparse.Namespace) -> None:
     with ExitStack() as stack, Progress() as progress:
         sources = [_source(name, options, stack) for name in options.sources]
         total, kinds = _survey(sources, dict(options.field), index, progress)
-        gone = _files_gone(index, sources)
+        has_files = options.prune or any(source.holds_files for source in sources)
+        gone, lost = find_leftovers(index if has_files else None, sources)
+        if options.prune:
+            gone += lost
+        elif lost:
+            _note(f"--prune would remove {_count(len(lost))} with no file, such as {lost[0]}")
         if index is None:
             if not total:
                 raise DocumentError("found no documents (of a folder, .txt and .md files are read)")
@@ -92,13 +100,22 @@ def run(options: argparse.Namespace) -> None:
         elif unknown := [
             n for n, kind in kinds.items() if kind == "text" and n not in index.fields
         ]:
-            note = f"the index has no field {', '.join(map(repr, unknown))}: stored, not searched"
-            print(f"hancut: {printable(note)}", file=sys.stderr)
+            _note(f"the index has no field {', '.join(map(repr, unknown))}: stored, not searched")
         with index:
             index.delete(gone)
             index.add(_stream(sources, index.fields, total, progress))
-    removed = f", removed {len(gone):,} whose files are gone" if gone else ""
-    print(f"read {total:,} documents{removed}; the index holds {len(index):,}")
+    done = ["reindexed"] if options.reindex else []
+    done += [f"read {_count(total)}"] if sources else []
+    done += [f"removed {len(gone):,} out of date"] if gone or options.prune else []
+    print(f"{', '.join(done)}; the index holds {len(index):,}")
+
+
+def _count(documents: int) -> str:
+    return "1 document" if documents == 1 else f"{documents:,} documents"
+
+
+def _note(message: str) -> None:
+    print(f"hancut: {printable(message)}", file=sys.stderr)
 
 
 def _field(argument: str) -> tuple[str, str]:
@@ -230,35 +247,6 @@ def _as_text(value: object) -> object:
     if isinstance(value, list):
         return [_as_text(item) for item in value]
     return json.dumps(value) if isinstance(value, int | float) else value
-
-
-def _files_gone(index: SearchIndex | None, sources: list[Source]) -> list[str]:
-    """The ids of files that were indexed from these folders and are no longer there."""
-    gone = []
-    folders: dict[str, Path] = {}
-    for source in sources:
-        folder = source.folder
-        if source.holds_files:
-            _refuse_namesake(folder, folders.setdefault(source.id_prefix, folder))
-        if index is None or source.format != "folder":
-            continue
-        for number, key in enumerate(index.ids(source.id_prefix)):
-            relative = key.removeprefix(source.id_prefix)
-            is_gone = not (folder / relative).is_file()
-            if number == 0 or is_gone:
-                path = Path(str((index.get(key) or {}).get("path"))).as_posix()
-                if path.endswith(f"/{key}"):
-                    _refuse_namesake(folder, Path(path.removesuffix(relative)))
-                    gone += [key] * is_gone
-    return gone
-
-
-def _refuse_namesake(folder: Path, other: Path) -> None:
-    if other.is_dir() and not other.samefile(folder):
-        raise DocumentError(
-            f"the files of {folder} would take the ids of those of {other}: "
-            "index a folder that holds both, or rename one"
-        )
 
 
 def _stream(

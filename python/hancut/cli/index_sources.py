@@ -26,12 +26,14 @@ FORMATS = {
     ".tsv": "csv",
     ".txt": "text",
     ".md": "text",
+    ".markdown": "text",
 }
 
 _DELIMITERS = ",\t;|"
 _ROWS_ABOVE_HEADER = 30
 _MAX_CELL = 100_000_000
-_HEADING = re.compile(r"\s*#+[ \t\u3000]+(.+)")
+_FRONT_MATTER = re.compile(r"(?:---[ \t]*\r?\n.*?\n---[ \t]*\r?\n)?\s*", re.DOTALL)
+_HEADING = re.compile(r"#+[ \t\u3000]+(.+)|(.+)\n=+[ \t]*\r?$", re.MULTILINE)
 _TOTALS = {"total", "totals", "grand total", "合计", "总计", "合計", "總計"}
 _JSON_RULE = "JSON Lines has one object on each line"
 _decode_json = json.JSONDecoder(strict=False, parse_constant=lambda _: None).decode
@@ -59,36 +61,30 @@ class Source:
         return (self.path if self.format == "folder" else self.path.parent).resolve()
 
     @property
-    def id_prefix(self) -> str:
-        """What the ids of text files start with."""
-        return f"{self.folder.name}/"
-
-    @property
     def holds_files(self) -> bool:
         """Whether each document is a file, with a title, a body and a path."""
         return self.format in ("folder", "text")
 
+    def files(self) -> Iterator[tuple[str, Path]]:
+        """The id and the absolute path of each file, if it `holds_files`."""
+        folder = self.folder
+        for path in _text_files(folder) if self.format == "folder" else [folder / self.path.name]:
+            yield f"{folder.name}/{path.relative_to(folder).as_posix()}", path
+
     def documents(self) -> Iterator[Located]:
         """Each document in turn."""
-        if self.format == "folder":
-            for path in _text_files(self.path):
-                yield self._text(path, self.id_prefix + path.relative_to(self.path).as_posix())
-        elif self.format == "text":
-            yield self._text(self.path, self.id_prefix + self.path.name)
+        if self.holds_files:
+            for key, path in self.files():
+                with self._open(path, str(path)) as file:
+                    body = file.read()
+                title = _title(path, body)
+                yield str(path), {"id": key, "title": title, "body": body, "path": str(path)}
         else:
             with self._open(self.path, self.name) as file:
                 records = self._json(file) if self.format == "jsonl" else self._rows(file)
                 for number, (within, record) in enumerate(records, 1):
                     place = f"{self.name}, {within}"
                     yield place, self._identify(record, number, place)
-
-    def _text(self, path: Path, key: str) -> Located:
-        with self._open(path, str(path)) as file:
-            body = file.read()
-        heading = _HEADING.match(body) if path.suffix.lower() == ".md" else None
-        title = heading[1].strip() if heading else path.stem
-        place = str(self.folder / key.removeprefix(self.id_prefix))
-        return str(path), {"id": key, "title": title, "body": body, "path": place}
 
     def _identify(self, record: dict[str, Any], number: int, place: str) -> dict[str, Any]:
         name = next((name for name in self.id_names if record.get(name) not in (None, "")), None)
@@ -198,9 +194,21 @@ class Source:
                 yield file
         except UnicodeError:
             raise DocumentError(
-                f"{name} is not {self.encoding} text: name its encoding with --encoding, "
-                "such as gb18030, big5 or utf-16"
+                f"{name} is not {self.encoding} text: convert it, or if all the input is like it, "
+                "give its --encoding, such as gb18030, big5 or utf-16"
             ) from None
+
+
+def is_text_name(name: str) -> bool:
+    """Whether a file of this name is one document."""
+    return FORMATS.get(os.path.splitext(name)[1].lower()) == "text"
+
+
+def _title(path: Path, body: str) -> str:
+    """The heading that opens a Markdown file, or else the file's name."""
+    is_markdown = path.suffix.lower() != ".txt"
+    heading = _HEADING.match(_FRONT_MATTER.sub("", body, 1)) if is_markdown else None
+    return (heading[1] or heading[2]).strip() if heading else path.stem
 
 
 def _text_files(folder: Path) -> Iterator[Path]:
@@ -213,6 +221,5 @@ def _text_files(folder: Path) -> Iterator[Path]:
         folders[:] = sorted(name for name in folders if not name.startswith("."))
         for name in sorted(names):
             path = Path(parent, name)
-            is_text = FORMATS.get(path.suffix.lower()) == "text"
-            if is_text and not name.startswith(".") and path.is_file():
+            if is_text_name(name) and not name.startswith(".") and path.is_file():
                 yield path

@@ -20,6 +20,8 @@ from ..search import Highlight, Hit
 from ._common import use_colour
 from .search_location import Location
 
+_SNIPPET_KEYS = ("text", "spans", "start", "end", "value")
+
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the command's arguments."""
@@ -79,9 +81,7 @@ def _one_line(snippet: Highlight) -> str:
 
 def _as_json(hit: Hit, total: int) -> str:
     snippets = {
-        name: [
-            {"text": s.text, "spans": s.spans, "start": s.start, "value": s.value} for s in found
-        ]
+        name: [{key: getattr(snippet, key) for key in _SNIPPET_KEYS} for snippet in found]
         for name, found in hit.summary().items()
     }
     record: dict[str, Any] = {"id": hit.id, "score": hit.score, "total": total, "spans": hit.spans}
