@@ -115,3 +115,20 @@ def test_keywords(cli):
     found = json.loads(cli("keywords", "--json", stdin=text).stdout)["keywords"]
     assert [(row["word"], row["weight"]) for row in found] == hancut.keywords(text)
     assert cli("keywords", "-t", "咖啡").stdout.split()[:3] == ["keyword", "weight", "咖啡"]
+
+
+@pytest.mark.parametrize(
+    ("arguments", "remedy"),
+    [
+        (["cut", "我爱北京"], "use -t"),
+        (["search", "idx", "台风", "-厦门"], "put -- before"),
+        (["evaluate", "my.hancut", "gold.txt"], "--model"),
+        (["train", "raw.txt", "-o", "my.hancut"], "pass --format words"),
+    ],
+)
+def test_a_newcomers_mistake_gets_its_remedy(cli, tmp_path, monkeypatch, arguments, remedy):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "raw.txt").write_text("这一行文字的词与词之间完全没有空格。", "utf-8")
+    result = cli(*arguments)
+    assert result.returncode != 0
+    assert remedy in result.stderr

@@ -82,3 +82,10 @@ def test_bad_input(tmp_path):
         hancut.keywords(TEXT, method="lda")
     with pytest.raises(ValueError, match="negative"):
         hancut.keywords(TEXT, -1)
+
+
+def test_tags_that_no_word_can_have_are_refused():
+    with pytest.raises(ValueError, match=r"no known tag; the tags are .*nr, ns"):
+        hancut.keywords(TEXT, pos=["NOUN"])
+    segmenter = hancut.Segmenter(user_words=[("小度", "brand")])
+    assert hancut.keywords(TEXT, pos=["brand"], segmenter=segmenter) == []

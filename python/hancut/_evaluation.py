@@ -144,7 +144,7 @@ def evaluate(  # type: ignore[misc]
     >>> evaluate(hancut.Segmenter(), ["我 爱 北京"]).f1
     1.0
     """
-    named = _named([systems] if isinstance(systems, System) else systems)
+    named = _named(systems if isinstance(systems, Iterable) else [systems])
     source, top = open_corpus(gold, format, encoding), whole("top", top, 0)
     with reporter("evaluating", progress) as report:
         counts = training.evaluate([*named.values()], source, top, thread_count(threads), report)

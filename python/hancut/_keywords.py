@@ -114,6 +114,8 @@ def keywords(
     if pos is not None:
         tags = {pos} if isinstance(pos, str) else set(pos)
         allowed = [tag in tags for _, tag in segmenter.tag(text)]
+        if tags and not any(allowed) and tags.isdisjoint(known := _known_tags(segmenter)):
+            raise ValueError(f"pos has no known tag; the tags are {', '.join(sorted(known))}")
     found = rank(segmenter, text, top, method, idf, stop_words or (), allowed, phrases)
     return [(word, weight) for word, weight, _ in found]
 
@@ -140,6 +142,11 @@ def rank(
 def read_stop_words(path: StrPath, encoding: str = "utf-8") -> frozenset[str]:
     """The words of a file that has one on each line."""
     return frozenset(map(str.strip, read_text(path, encoding, DictionaryError).split("\n")))
+
+
+@functools.lru_cache(maxsize=1)
+def _known_tags(segmenter: Segmenter) -> set[str]:
+    return {*segmenter.tagger.tags, *(tag for *_, tag in segmenter.entries if tag)}
 
 
 @functools.lru_cache(maxsize=8)

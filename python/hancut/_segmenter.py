@@ -57,6 +57,9 @@ class Segmenter(_native.Segmenter):
         if model is None:
             model = bundled()
         elif not isinstance(model, Model):
+            if not isinstance(model, str | os.PathLike):
+                given = type(model).__name__
+                raise TypeError(f"model must be a Model or a path, not {given}; see user_words=")
             model = Model.load(model)
         self = super().__new__(cls, model, method, words)
         self._model = model

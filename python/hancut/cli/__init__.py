@@ -4,10 +4,11 @@ import argparse
 import importlib
 import io
 import os
+import re
 import sys
 from collections.abc import Sequence
 
-from .. import DictionaryError, HancutError, __version__
+from .. import CorpusError, DictionaryError, HancutError, __version__
 from .._terminal import printable
 
 COMMANDS = {
@@ -51,6 +52,8 @@ def main(arguments: Sequence[str] | None = None) -> int:
         # People try --encoding first, which is that of the text.
         is_undecoded = isinstance(error.__context__, UnicodeError) and "dict_encoding" in options
         return _fail(f"{error}, with --dict-encoding" if is_undecoded else str(error))
+    except CorpusError as error:
+        return _fail(re.sub(r'\b(format|encoding)="([\w-]+)"', r"--\1 \2", str(error)))
     except (HancutError, ValueError) as error:
         return _fail(str(error))
     return code or 0
@@ -79,5 +82,12 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
             command.description = module.__doc__
             command.set_defaults(run=module.run)
             module.add_arguments(command)
-            return command.parse_intermixed_args(arguments[1:])
+            # In older Pythons, the intermixed parser can lose a "--".
+            has_end = "--" in arguments
+            parse = command.parse_known_args if has_end else command.parse_known_intermixed_args
+            options, unknown = parse(arguments[1:])
+            if unknown:
+                stray = printable(" ".join(unknown))
+                command.error(f"unrecognized arguments: {stray} (if text, put -- before it)")
+            return options
     return parser.parse_args(arguments)

@@ -40,6 +40,8 @@ def read_blocks(options: argparse.Namespace) -> Iterator[str]:
         yield options.text + "\n"
         return
     for name in options.files or ["-"]:
+        if name != "-" and not os.path.exists(name):
+            raise ValueError(f"{name}: No such file or directory; to give text itself, use -t")
         yield from file_blocks(name, options.encoding)
 
 

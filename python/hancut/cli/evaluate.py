@@ -34,6 +34,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     """Print the scores."""
+    if model_file := next((name for name in options.corpus if name.endswith(".hancut")), None):
+        raise ValueError(f"{model_file} is a model, not a corpus: give it with --model")
     systems: dict[str, System] = {}
     methods = [method for methods in options.method or [] for method in methods.split(",")]
     models = options.model or ([] if options.tagger and not methods else ["bundled"])
