@@ -123,6 +123,23 @@ def test_damage_behind_a_valid_checksum_is_refused_or_harmless(fixtures):
     assert 0 < refused < 400
 
 
+def test_a_model_that_lacks_any_one_section_serves_only_what_it_can(fixtures):
+    whole = hancut.train(fixtures / "corpus.txt").to_bytes()
+    served = set()
+    for section in range(int.from_bytes(whole[24:32], "little")):
+        data = bytearray(whole)
+        data[32 + 64 * section] = ord("?")
+        data[12:16] = zlib.crc32(data[16:]).to_bytes(4, "little")
+        try:
+            model = Model.from_bytes(bytes(data))
+        except ModelError:
+            continue
+        served.add(tuple(model.methods))
+        for method in model.methods:
+            assert "".join(Segmenter(model, method).nbest(TEXT, 2)[0][0]) == TEXT
+    assert ("perceptron", "hmm") in served
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="needs a POSIX terminal")
 def test_long_training_shows_progress_and_stops_on_ctrl_c(tmp_path):
     rng = random.Random(0)

@@ -99,7 +99,8 @@ impl Method {
             Self::Perceptron => model.perceptron().is_some(),
             Self::Hmm => model.characters().is_ok(),
             Self::Graph | Self::Hybrid => model.word_tables().is_some(),
-            _ => model.lexicon().total() > 0,
+            // Their N best cuts come from the word graph.
+            _ => model.lexicon().total() > 0 && model.word_tables().is_some(),
         };
         if serves(&self) {
             return Ok(());
