@@ -92,6 +92,7 @@ def test_the_files_of_a_missing_folder_stay_until_pruned(run, capsys):
     ("text", "title"),
     [
         ("---\r\ntags: [a]\r\n---\r\n\r\n# 总结\r\n", "总结"),
+        ("# 总结\r正文", "总结"),
         ("总结\r\n====\r\n正文", "总结"),
         ("正文\n\n```\n# 注释\n```", "a"),
     ],

@@ -32,8 +32,8 @@ FORMATS = {
 _DELIMITERS = ",\t;|"
 _ROWS_ABOVE_HEADER = 30
 _MAX_CELL = 100_000_000
-_FRONT_MATTER = re.compile(r"(?:---[ \t]*\r?\n.*?\n---[ \t]*\r?\n)?\s*", re.DOTALL)
-_HEADING = re.compile(r"#+[ \t\u3000]+(.+)|(.+)\n=+[ \t]*\r?$", re.MULTILINE)
+_FRONT_MATTER = re.compile(r"(?:--- *\n.*?\n--- *\n)?\s*", re.DOTALL)
+_HEADING = re.compile(r"#+[ \t\u3000]+(.+)|(.+)\n=+ *$", re.MULTILINE)
 _TOTALS = {"total", "totals", "grand total", "合计", "总计", "合計", "總計"}
 _JSON_RULE = "JSON Lines has one object on each line"
 _decode_json = json.JSONDecoder(strict=False, parse_constant=lambda _: None).decode
@@ -206,8 +206,9 @@ def is_text_name(name: str) -> bool:
 
 def _title(path: Path, body: str) -> str:
     """The heading that opens a Markdown file, or else the file's name."""
-    is_markdown = path.suffix.lower() != ".txt"
-    heading = _HEADING.match(_FRONT_MATTER.sub("", body, 1)) if is_markdown else None
+    if path.suffix.lower() == ".txt":
+        return path.stem
+    heading = _HEADING.match(_FRONT_MATTER.sub("", re.sub(r"\r\n?", "\n", body), 1))
     return (heading[1] or heading[2]).strip() if heading else path.stem
 
 
