@@ -174,7 +174,8 @@ def chart(points, path):
         for name, (time, *figures) in points.items():
             place = 1000 / time, figures[at]
             axes[at].plot(*place, "o", color="#c2410c" if "hancut" in name else "#64748b")
-            axes[at].annotate(name, place, (0, 5), textcoords="offset points", ha="center")
+            shift, side = (6, "left") if name.startswith("rjieba") else (-6, "right")
+            axes[at].annotate(name, place, (shift, -3), textcoords="offset points", ha=side)
         axes[at].set(xscale="log", xlabel="Million characters a second", title=label)
         axes[at].xaxis.set_major_formatter("{x:g}")
         axes[at].margins(0.15)
