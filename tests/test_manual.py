@@ -1,9 +1,9 @@
 """Runs the examples of the README, the manual and the docstrings."""
 
+import ast
 import doctest
 import importlib
 import os
-import pkgutil
 import re
 import shlex
 import shutil
@@ -18,15 +18,14 @@ import hancut
 ROOT = Path(__file__).parent.parent
 READMES = sorted(ROOT.glob("README*.md"))
 PAGES = [*READMES, *sorted(ROOT.glob("docs/*.md"))]
-MODULES = [
-    module.name
-    for module in pkgutil.walk_packages(hancut.__path__, "hancut.")
-    if not module.name.endswith(("__main__", "_native"))
-]
 
 
 def blocks(page, language):
     return re.findall(rf"^```{language}\n(.*?)^```", page.read_text("utf-8"), re.M | re.S)
+
+
+def lines(text):
+    return [line.rstrip() for line in text.strip().splitlines()]
 
 
 @pytest.fixture
@@ -50,7 +49,9 @@ def test_python_examples(page, folder):
             assert [line.rstrip() for line in output.splitlines()] == expected
 
 
-@pytest.mark.parametrize("page", READMES, ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [p for p in PAGES if blocks(p, "console")], ids=lambda page: page.name
+)
 def test_terminal_examples(page, folder, cli):
     session = "".join(blocks(page, "console"))
     commands = re.findall(r"^\$ hancut (.*)\n((?:[^$].*\n)*)", session, re.M)
@@ -59,7 +60,7 @@ def test_terminal_examples(page, folder, cli):
         done = cli(*shlex.split(command))
         assert done.returncode == 0, done.stderr
         printed = (done.stdout + done.stderr).replace(os.sep, "/")
-        assert set(shown.split()) <= set(printed.split())
+        assert lines(printed) == lines(shown), command
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
@@ -68,8 +69,23 @@ def test_links(page):
         assert (page.parent / target).exists(), target
 
 
+def docstrings():
+    """Each with its module. doctest's own finder skips what has a public `__module__`."""
+    package = Path(hancut.__file__).parent
+    for path in package.rglob("*.py"):
+        name = ".".join(path.relative_to(package.parent).with_suffix("").parts)
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.Module | ast.ClassDef | ast.FunctionDef):
+                yield name.removesuffix(".__init__"), ast.get_docstring(node) or ""
+    for native in hancut.Segmenter.__base__, hancut.Analyzer.__base__:
+        yield from (("hancut", member.__doc__ or "") for member in vars(native).values())
+
+
 def test_docstring_examples(folder):
-    modules = map(importlib.import_module, ["hancut", "hancut._native", *MODULES])
-    results = [doctest.testmod(module, extraglobs={"hancut": hancut}) for module in modules]
-    assert sum(result.attempted for result in results) > 10
-    assert sum(result.failed for result in results) == 0
+    runner = doctest.DocTestRunner(verbose=False)
+    for module, text in docstrings():
+        if ">>>" in text:
+            names = {"hancut": hancut} | vars(importlib.import_module(module))
+            runner.run(doctest.DocTestParser().get_doctest(text, names, module, None, 0))
+    assert runner.tries > 30
+    assert runner.failures == 0

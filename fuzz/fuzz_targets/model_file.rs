@@ -2,7 +2,7 @@
 #![no_main]
 
 use hancut_core::Model;
-use hancut_core::storage::{Sections, seal};
+use hancut_core::internal::sections::{Sections, seal};
 use hancut_fuzz::{MODEL, check_model};
 
 libfuzzer_sys::fuzz_target!(|data: &[u8]| {

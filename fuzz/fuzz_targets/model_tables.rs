@@ -5,7 +5,7 @@ use std::cell::RefCell;
 use std::sync::LazyLock;
 
 use hancut_core::Model;
-use hancut_core::storage::Writer;
+use hancut_core::internal::sections::Writer;
 use hancut_fuzz::{MODEL, check_model};
 
 const BLOCK: usize = 16;

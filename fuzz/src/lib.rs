@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::{Arc, LazyLock};
 
 use hancut_core::analysis::{Analyzer, Settings, Tokens};
-use hancut_core::methods::alternatives::best_cuts;
-use hancut_core::tag::{self, Tagger};
+use hancut_core::internal::nbest::best_cuts;
+use hancut_core::internal::tag::{self, Tagger};
 use hancut_core::text::{MAX_TOKEN_LENGTH, from_str};
 use hancut_core::user_words::UserWords;
 use hancut_core::{Method, Mode, Model, Result, Segmenter, Span};

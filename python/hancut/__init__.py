@@ -10,6 +10,7 @@ from __future__ import annotations
 import importlib
 from typing import TYPE_CHECKING, Any
 
+from ._analysis.segmenter import Segmenter, default_segmenter
 from ._errors import (
     CorpusError,
     DictionaryError,
@@ -21,20 +22,24 @@ from ._errors import (
     SearchIndexError,
     SettingsError,
 )
-from ._model import Model
+from ._models.model import Model
+from ._models.tagger import Tagger
 from ._native import Token, __version__
-from ._segmenter import Segmenter, default_segmenter
 
 if TYPE_CHECKING:
-    from ._analyzer import Analyzer
-    from ._corpus import read_corpus, split_corpus, write_corpus
-    from ._discover import discover
-    from ._evaluation import evaluate
-    from ._explain import explain
-    from ._keywords import Idf, keywords
-    from ._tagging import Tagger
-    from ._training import train, train_tagger
+    from ._analysis.analyzer import AnalyzedToken, Analyzer, TokenStream
+    from ._analysis.keywords import Idf, keywords
     from .search import highlight
+    from .training import (
+        discover,
+        evaluate,
+        explain,
+        read_corpus,
+        split_corpus,
+        train,
+        train_tagger,
+        write_corpus,
+    )
 
     cut = default_segmenter().cut
     join = default_segmenter().join
@@ -42,6 +47,7 @@ if TYPE_CHECKING:
     tokenize = default_segmenter().tokenize
 
 __all__ = [
+    "AnalyzedToken",
     "Analyzer",
     "CorpusError",
     "DictionaryError",
@@ -57,6 +63,7 @@ __all__ = [
     "SettingsError",
     "Tagger",
     "Token",
+    "TokenStream",
     "__version__",
     "cut",
     "discover",
@@ -76,19 +83,20 @@ __all__ = [
 
 # Imported on first use, so that a program that only cuts starts quickly.
 _LAZY = {
-    "Analyzer": "._analyzer",
-    "Idf": "._keywords",
-    "Tagger": "._tagging",
-    "discover": "._discover",
-    "evaluate": "._evaluation",
-    "explain": "._explain",
+    "AnalyzedToken": "._analysis.analyzer",
+    "Analyzer": "._analysis.analyzer",
+    "Idf": "._analysis.keywords",
+    "TokenStream": "._analysis.analyzer",
+    "discover": ".training",
+    "evaluate": ".training",
+    "explain": ".training",
     "highlight": ".search",
-    "keywords": "._keywords",
-    "read_corpus": "._corpus",
-    "split_corpus": "._corpus",
-    "train": "._training",
-    "train_tagger": "._training",
-    "write_corpus": "._corpus",
+    "keywords": "._analysis.keywords",
+    "read_corpus": ".training",
+    "split_corpus": ".training",
+    "train": ".training",
+    "train_tagger": ".training",
+    "write_corpus": ".training",
 }
 # The default segmenter's own methods: a function around one would slow short texts by a tenth.
 _METHODS = ("cut", "join", "tag", "tokenize")

@@ -1,5 +1,6 @@
 """Text for terminals: aligned tables, progress, and users' text that stays text."""
 
+import re
 import sys
 import time
 import unicodedata
@@ -9,11 +10,25 @@ from typing import Self
 _BIDI_CONTROLS = [*range(0x202A, 0x202F), *range(0x2066, 0x206A)]
 _CONTROLS = [*range(0x20), *range(0x7F, 0xA0), 0x2028, 0x2029, *_BIDI_CONTROLS]
 _ESCAPES = {code: ascii(chr(code))[1:-1] for code in _CONTROLS}
+_JSON_ESCAPES = {code: f"\\u{code:04x}" for code in _CONTROLS}
+_LAYOUT = "\t\n\u2028\u2029"
+_UNSAFE = re.compile(f"(?![{_LAYOUT}])[{''.join(map(chr, _CONTROLS))}\ud800-\udfff]")
+_PICTURES = {chr(code): chr(0x2400 + code) for code in range(0x20)}
 
 
 def printable(text: str) -> str:
     """`text` on one line, with its control characters written as escapes."""
     return text.translate(_ESCAPES)
+
+
+def printable_json(line: str) -> str:
+    """One line of JSON, with escapes for the control characters that JSON may leave as they are."""
+    return line.translate(_JSON_ESCAPES)
+
+
+def harmless(text: str) -> str:
+    """`text` on its own lines, with a visible stand-in for each other control character."""
+    return _UNSAFE.sub(lambda found: _PICTURES.get(found[0], "\ufffd"), text.replace("\r\n", "\n"))
 
 
 def width(text: str) -> int:

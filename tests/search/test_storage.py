@@ -77,7 +77,7 @@ def test_no_commit_passes_for_complete_after_an_interrupted_write(path, monkeypa
     index = TantivyIndex.open(path)
     index.add({"id": "lost"})
     with monkeypatch.context() as patch:
-        patch.setattr("hancut.search._tantivy_engine.Writer.add", lambda *_: sys.exit())
+        patch.setattr("hancut.search.tantivy.engine.Writer.add", lambda *_: sys.exit())
         with pytest.raises(SystemExit):
             index.add({"id": 1})
     with pytest.raises(hancut.SearchIndexError, match="call rollback"):

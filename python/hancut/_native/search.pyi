@@ -3,7 +3,7 @@ from typing import final
 
 from .analysis import Analyzer
 
-__all__ = ["Matcher", "byte_units", "index_terms", "query_terms", "rescore", "snippets"]
+__all__ = ["Matcher", "byte_units", "index_terms", "is_han", "query_terms", "rescore", "snippets"]
 
 @final
 class Matcher:
@@ -30,3 +30,4 @@ def byte_units(analyzer: Analyzer, utf8: bytes, query: bool) -> list[tuple[int, 
 def snippets(
     analyzer: Analyzer, text: str, marks: Sequence[tuple[int, int]], count: int, length: int
 ) -> list[tuple[int, int, list[tuple[int, int]]]]: ...
+def is_han(text: str) -> bool: ...

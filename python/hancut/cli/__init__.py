@@ -8,21 +8,21 @@ import re
 import sys
 from collections.abc import Sequence
 
-from .. import CorpusError, DictionaryError, HancutError, __version__
-from .._terminal import printable
+from hancut import CorpusError, DictionaryError, HancutError, __version__
+from hancut._terminal import printable
 
 COMMANDS = {
-    "cut": "cut text into words",
-    "tag": "give each word its part of speech",
-    "keywords": "find the keywords of texts",
-    "analyze": "show the tokens that an analyzer makes",
-    "explain": "show why a text was cut as it was",
-    "train": "train a model on a corpus",
-    "evaluate": "score models against a gold corpus",
-    "corpus": "convert a corpus, or split it for training and testing",
-    "discover": "find new words in raw text",
-    "index": "put documents into a search index",
-    "search": "search an index and highlight the hits",
+    "cut": ("text", "cut text into words"),
+    "tag": ("text", "give each word its part of speech"),
+    "keywords": ("text", "find the keywords of texts"),
+    "analyze": ("text", "show the tokens that an analyzer makes"),
+    "explain": ("text", "show why a text was cut as it was"),
+    "train": ("training", "train a model on a corpus"),
+    "evaluate": ("training", "score models against a gold corpus"),
+    "corpus": ("training", "convert a corpus, or split it for training and testing"),
+    "discover": ("training", "find new words in raw text"),
+    "index": ("search", "put documents into a search index"),
+    "search": ("search", "search an index and highlight the hits"),
 }
 
 
@@ -72,13 +72,13 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     )
     parser.add_argument("--version", action="version", version=f"hancut {__version__}")
     commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
-    for name, summary in COMMANDS.items():
+    for name, (group, summary) in COMMANDS.items():
         command = commands.add_parser(
             name, help=summary, formatter_class=argparse.RawDescriptionHelpFormatter
         )
         # Only the command that runs is imported.
         if name in arguments[:1]:
-            module = importlib.import_module(f"{__name__}.{name}")
+            module = importlib.import_module(f"{__name__}.{group}.{name}")
             command.description = module.__doc__
             command.set_defaults(run=module.run)
             module.add_arguments(command)

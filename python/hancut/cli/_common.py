@@ -6,7 +6,7 @@ import os
 import sys
 from typing import TextIO
 
-from .._segmenter import Segmenter
+from hancut._analysis.segmenter import Segmenter
 
 
 def _encoding(name: str) -> str:

@@ -10,9 +10,10 @@ import threading
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
-from .._errors import LimitError
-from .._native import MAX_TEXT_LENGTH
-from .._terminal import printable
+from hancut._errors import LimitError
+from hancut._native import MAX_TEXT_LENGTH
+from hancut._terminal import printable
+
 from ._common import add_encoding
 
 _BLOCK_BYTES = 1 << 18

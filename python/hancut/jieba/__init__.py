@@ -12,10 +12,10 @@ import threading
 from collections.abc import Callable, Iterator, Sequence
 from typing import IO, TYPE_CHECKING, Any
 
-from .._errors import DictionaryError
-from .._files import StrPath, read_text
-from .._native import UserWords
-from .._segmenter import Segmenter
+from hancut._analysis.segmenter import Segmenter
+from hancut._errors import DictionaryError
+from hancut._files import StrPath, read_text
+from hancut._native import UserWords
 
 if TYPE_CHECKING:
     from . import analyse as analyse

@@ -5,9 +5,10 @@ from __future__ import annotations
 from collections.abc import Collection
 from typing import Any
 
-from .. import jieba
-from .._files import StrPath
-from .._keywords import Idf, rank, read_stop_words
+from hancut import jieba
+from hancut._analysis.keywords import Idf, rank, read_stop_words
+from hancut._files import StrPath
+
 from . import _text
 from .posseg import _flag, pair
 

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from .. import jieba
+from hancut import jieba
+
 from . import Tokenizer, _text
 
 # jieba gives each of these particles a tag of its own.

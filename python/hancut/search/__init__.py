@@ -11,10 +11,10 @@ from ._fields import Between, Field
 from ._highlight import Highlight, highlight
 from ._hits import Hit, Hits
 from ._index import SearchIndex
-from ._opensearch_bulk import RejectedDocumentsError
-from ._opensearch_index import OpenSearchIndex
-from ._tantivy_field import TantivyField
-from ._tantivy_index import TantivyIndex
+from .opensearch.bulk import RejectedDocumentsError
+from .opensearch.index import OpenSearchIndex
+from .tantivy.field import TantivyField
+from .tantivy.index import TantivyIndex
 
 __all__ = [
     "Between",

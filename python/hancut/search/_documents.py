@@ -9,10 +9,10 @@ from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, TypeAlias
 
-from .._errors import DocumentError
-from .._native import MAX_TEXT_LENGTH
-from ._fields import Field, interval, keyword
-from ._plan import Value
+from hancut._errors import DocumentError
+from hancut._native import MAX_TEXT_LENGTH
+
+from ._fields import Field, Value, interval, keyword
 
 Document: TypeAlias = Mapping[str, Any]
 

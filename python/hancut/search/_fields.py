@@ -14,8 +14,10 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Literal, TypeAlias, cast, get_args
 from unicodedata import normalize
 
-from .._errors import SettingsError
-from ._plan import Value
+from hancut._errors import SettingsError
+from hancut._pickles import public
+
+Value: TypeAlias = str | int | float
 
 Kind: TypeAlias = Literal["text", "keyword", "integer", "float", "date"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
@@ -32,6 +34,7 @@ _YEAR_FIRST = re.compile(
 )
 
 
+@public("hancut.search")
 @dataclass(frozen=True, slots=True)
 class Field:
     """A field's kind and, for text, the weight of a match in it.
@@ -49,6 +52,7 @@ class Field:
             raise SettingsError(f"a boost is a number from 0 to a million, not {self.boost!r}")
 
 
+@public("hancut.search")
 @dataclass(frozen=True, slots=True)
 class Between:
     """A range for `filter`. It includes both ends, and `None` leaves one open.

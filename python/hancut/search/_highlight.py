@@ -3,27 +3,25 @@
 from __future__ import annotations
 
 import html
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import TypeAlias
 
-from .._analyzer import Analyzer
-from .._errors import QueryError
-from .._native import search as native
+from hancut._analysis.analyzer import Analyzer
+from hancut._errors import QueryError
+from hancut._native import search as native
+from hancut._pickles import public
+from hancut._terminal import harmless
+
 from ._fields import Field
-from ._plan import AnyWord, Node, Phrase, Text, Units, Word, loosen, wanted_leaves
-from ._planner import Planner
-from ._ranking import is_han
 from ._settings import default_analyzer
+from .query.plan import AnyWord, Node, Phrase, Text, Units, Word, loosen, wanted_leaves
+from .query.planner import Planner
 
 Span: TypeAlias = tuple[int, int]
 
-# Controls other than tab and line feed, overrides of text direction, and lone surrogates.
-_UNSAFE = re.compile("\r\n|[\0-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff]")
-_CONTROL_PICTURES = 0x2400
 
-
+@public("hancut.search")
 @dataclass(frozen=True, slots=True)
 class Highlight:
     """A text, or a snippet of one, with the spans that match a query.
@@ -88,6 +86,7 @@ class Highlight:
         return "".join(pieces) + escape(self.text[at:])
 
 
+@public("hancut.search")
 def highlight(
     text: str, query: str, analyzer: Analyzer | None = None, *, syntax: bool = True
 ) -> Highlight:
@@ -134,19 +133,8 @@ def matcher(analyzer: Analyzer, plan: Node, name: str) -> native.Matcher:
                 number(leaf, tuple(number(Phrase(name, (run,))) for run in longer))
             elif isinstance(leaf, Word) and leaf.field == name:
                 # Its phrase finds a Han word, but not the other forms of a stem.
-                if not is_han(leaf.term) and (leaf.term,) not in fragments:
+                if not native.is_han(leaf.term) and (leaf.term,) not in fragments:
                     words.append(leaf.term)
             elif isinstance(leaf, AnyWord) and leaf.field == name:
                 words += leaf.terms
     return native.Matcher(analyzer, words, list(phrases))
-
-
-def harmless(text: str) -> str:
-    """`text` with a visible stand-in for each character that could control a terminal."""
-    return _UNSAFE.sub(_stand_in, text)
-
-
-def _stand_in(found: re.Match[str]) -> str:
-    if found[0] == "\r\n":
-        return "\n"
-    return chr(_CONTROL_PICTURES + ord(found[0])) if found[0] < " " else "\ufffd"

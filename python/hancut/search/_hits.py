@@ -6,13 +6,15 @@ import html
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from typing import Any, overload
 
-from .._analyzer import Analyzer
-from .._errors import QueryError
-from .._native import search as native
+from hancut._analysis.analyzer import Analyzer
+from hancut._errors import QueryError
+from hancut._native import search as native
+from hancut._terminal import harmless
+
 from ._documents import text_values
 from ._fields import Field
-from ._highlight import Highlight, Span, harmless, matcher
-from ._plan import Node
+from ._highlight import Highlight, Span, matcher
+from .query.plan import Node
 
 
 class Highlighter:

@@ -9,14 +9,15 @@ from dataclasses import dataclass
 from types import TracebackType
 from typing import Any, Protocol, Self
 
-from .._analyzer import Analyzer
-from .._errors import QueryError
+from hancut._analysis.analyzer import Analyzer
+from hancut._errors import QueryError
+
 from ._documents import Document, read_id
 from ._fields import Field, keyword
 from ._hits import Highlighter, Hit, Hits
-from ._plan import Node, OneOf, loosen
-from ._planner import Boosts, Filter, Planner
 from ._settings import Settings
+from .query.plan import Node, OneOf, loosen
+from .query.planner import Boosts, Filter, Planner
 
 
 @dataclass(frozen=True, slots=True)

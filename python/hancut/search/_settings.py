@@ -9,10 +9,11 @@ import zlib
 from dataclasses import asdict, dataclass
 from functools import cache
 
-from .._analyzer import Analyzer
-from .._errors import HancutError, SearchIndexError
-from .._model import Model
-from .._segmenter import Segmenter
+from hancut._analysis.analyzer import Analyzer
+from hancut._analysis.segmenter import Segmenter
+from hancut._errors import HancutError, SearchIndexError
+from hancut._models.model import Model
+
 from ._fields import Field
 
 FORMAT_VERSION = 1

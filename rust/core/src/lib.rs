@@ -1,32 +1,37 @@
 //! Chinese word segmentation, tagging and analysis for search.
 //!
-//! Text is a slice of code points ([`text`]). The text rules cut it into [`atoms`], each with a
-//! folded [`symbol`]. One of the [`methods`] groups the atoms into words, using the tables of a
-//! [`Model`]. A [`Segmenter`] adds the user's words, and [`analysis`] makes token streams of them.
+//! A [`Segmenter`] cuts text into words with a [`Model`] and the [`user_words`]. [`analysis`] makes
+//! token streams of them, and [`search`] index terms and highlights. Text is a slice of code
+//! points ([`text`]). The bundled model is in the crate `hancut-data`; see `examples/cut.rs`.
 
 pub mod analysis;
-pub mod atoms;
 mod error;
-pub mod fold;
-pub mod hmm;
+mod hmm;
 pub mod keywords;
-pub mod kind;
-pub mod lexicon;
-pub mod methods;
-pub mod model;
-pub mod perceptron;
-pub mod perfect_hash;
-pub mod processor;
+mod methods;
+mod model;
 pub mod search;
-pub mod segmenter;
+mod segment;
+mod simd;
 pub mod storage;
-pub mod symbol;
-pub mod tag;
+mod tag;
 pub mod text;
-pub mod user_words;
 
 pub use error::{Error, Result};
 pub use methods::Method;
 pub use model::Model;
-pub use segmenter::{Mode, Scratch, Segmenter};
+pub use segment::{Mode, Scratch, Segmenter, user_words};
+pub use tag::Tagger;
 pub use text::Span;
+
+/// What hancut's own trainer and bindings need. It changes without notice.
+#[doc(hidden)]
+pub mod internal {
+    macro_rules! expose {
+        ($($($parent:ident)? / $name:ident),*) => {
+            $(pub mod $name { pub use crate::$($parent::)?$name::*; })*
+        };
+    }
+    expose!(text/atoms, text/fold, text/kind, text/symbol, /simd, /hmm, /methods, /tag, /model);
+    expose!(storage / lexicon, storage / perfect_hash, storage / sections, segment / nbest);
+}

@@ -1,18 +1,20 @@
-//! A trained model: the tables that the methods read.
+//! A trained model: the tables that the methods read, and the way into each method.
 
 use std::sync::Arc;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use crate::hmm::Settings;
-use crate::lexicon::Lexicon;
-use crate::methods::WordTables;
-use crate::methods::bigrams::Bigrams;
-use crate::methods::characters::CharacterHmm;
-use crate::perceptron::Perceptron;
+use crate::methods::character_hmm::CharacterHmm;
+use crate::methods::perceptron::Perceptron;
+use crate::methods::word_graph::bigram_counts::BigramCounts;
+use crate::methods::word_graph::{self, WordGraph, WordTables};
+use crate::methods::{Hint, character_hmm, maximum_matching, perceptron};
+use crate::simd::with_vectors;
+use crate::storage::lexicon::Lexicon;
 use crate::storage::{Sections, Writer, damaged};
 use crate::tag::{self, Tagger};
+use crate::text::symbol::Symbol;
 use crate::{Error, Method, Result};
 
 /// The sections of the HMM that cuts sentences start with this.
@@ -24,6 +26,15 @@ const HEADER: &str = "model.header";
 #[derive(Serialize, Deserialize)]
 struct Header {
     method: String,
+}
+
+/// Memory that the methods reuse.
+#[derive(Default)]
+pub(crate) struct Scratch {
+    perceptron: perceptron::Scratch,
+    characters: character_hmm::Scratch,
+    matches: maximum_matching::Matches,
+    word_graph: word_graph::viterbi::Scratch,
 }
 
 /// An immutable model, read in place from the bytes of its file.
@@ -48,11 +59,14 @@ impl Model {
             ));
         }
         let method = match sections.has(HEADER) {
-            true => read_json::<Header>(&sections, HEADER)?.method.parse().map_err(damaged)?,
+            true => sections.json::<Header>(HEADER)?.method.parse().map_err(damaged)?,
             false => Method::Perceptron,
         };
         let word_tables = || -> Result<_> {
-            Ok(WordTables::new(Bigrams::load(&sections)?, CharacterHmm::load(&sections, SPELLING)?))
+            Ok(WordTables::new(
+                BigramCounts::load(&sections)?,
+                CharacterHmm::load(&sections, SPELLING)?,
+            ))
         };
         Ok(Self {
             method,
@@ -70,9 +84,14 @@ impl Model {
         })
     }
 
+    /// Copies and checks the bytes of a model's file.
+    pub fn from_bytes(bytes: &[u8]) -> Result<Self> {
+        Self::new(Sections::from_bytes(bytes)?)
+    }
+
     /// Finishes a model whose tables are in `writer`, with `method` as its default.
     pub fn finish(mut writer: Writer, method: Method) -> Result<Self> {
-        write_json(&mut writer, HEADER, &Header { method: method.name().to_owned() });
+        writer.put_json(HEADER, &Header { method: method.name().to_owned() });
         Self::new(writer.finish()?)
     }
 
@@ -127,15 +146,74 @@ impl Model {
         self.characters()?.hmm().write_settings(&mut writer, CHARACTERS, settings)?;
         Self::finish(writer, self.method)
     }
+
+    /// Refuses a model that lacks the method's tables.
+    pub fn check(&self, method: Method) -> Result<()> {
+        let serves = |method: &Method| match method {
+            Method::Perceptron => self.perceptron().is_some(),
+            Method::Hmm => self.characters().is_ok(),
+            Method::Graph | Method::Hybrid => self.word_tables().is_some(),
+            // Their N best cuts come from the word graph.
+            _ => self.lexicon().total() > 0 && self.word_tables().is_some(),
+        };
+        if serves(&method) {
+            return Ok(());
+        }
+        let served: Vec<_> = Method::all().filter(serves).map(Method::name).collect();
+        let (name, served) = (method.name(), served.join(", "));
+        Err(Error::Model(format!("the model has no tables for {name}; it serves {served}")))
+    }
+
+    /// Appends the index after each word's last atom to `ends`. `hints` are sorted by start, and
+    /// the model has passed [`check`](Self::check).
+    #[inline]
+    pub(crate) fn cut(
+        &self,
+        method: Method,
+        symbols: &[Symbol],
+        hints: &[Hint],
+        scratch: &mut Scratch,
+        ends: &mut Vec<u32>,
+    ) {
+        let (lexicon, length) = (self.lexicon(), symbols.len() as u32);
+        match method {
+            Method::Perceptron => {
+                let (weights, scratch) =
+                    (self.perceptron().expect(CHECKED), &mut scratch.perceptron);
+                with_vectors(
+                    #[inline(always)]
+                    || weights.cut(lexicon, symbols, hints, scratch, ends),
+                );
+            }
+            Method::Hmm => {
+                self.characters().expect(CHECKED).cut(symbols, hints, &mut scratch.characters, ends)
+            }
+            Method::Fmm => scratch.matches.find(lexicon, symbols, hints).forward(0, length, ends),
+            Method::Bmm => scratch.matches.find(lexicon, symbols, hints).backward(0, length, ends),
+            Method::Bimm => {
+                scratch.matches.find(lexicon, symbols, hints).bidirectional(symbols, ends)
+            }
+            Method::Graph | Method::Hybrid => {
+                let graph = self.word_graph(method, symbols, hints);
+                word_graph::viterbi::cut(&graph, &mut scratch.word_graph, ends);
+            }
+        }
+    }
+
+    pub(crate) fn word_graph<'a>(
+        &'a self,
+        method: Method,
+        symbols: &'a [Symbol],
+        hints: &'a [Hint],
+    ) -> WordGraph<'a> {
+        WordGraph::new(
+            self.lexicon(),
+            self.word_tables().expect(CHECKED),
+            method == Method::Hybrid,
+            symbols,
+            hints,
+        )
+    }
 }
 
-/// Reads a small section of JSON.
-pub(crate) fn read_json<T: DeserializeOwned>(sections: &Sections, name: &str) -> Result<T> {
-    serde_json::from_slice(&sections.array(name)?)
-        .map_err(|error| damaged(format!("{name}: {error}")))
-}
-
-/// Writes a small section of JSON.
-pub(crate) fn write_json(writer: &mut Writer, name: &str, value: &impl Serialize) {
-    writer.put(name, &serde_json::to_vec(value).expect("headers have only strings as keys"));
-}
+pub(crate) const CHECKED: &str = "a segmenter checks that its model serves its method";

@@ -1,7 +1,6 @@
 //! The analyzer in a real tantivy index.
 
 use hancut_core::analysis::{Analyzer, Settings, TantivyTokenizer};
-use hancut_core::storage::Sections;
 use hancut_core::user_words::UserWords;
 use hancut_core::{Model, Segmenter};
 use tantivy::collector::DocSetCollector;
@@ -26,8 +25,7 @@ struct Library {
 
 impl Library {
     fn new() -> Self {
-        let path = concat!(env!("CARGO_MANIFEST_DIR"), "/../../python/hancut/data/default.hancut");
-        let model = Model::new(Sections::read(path.as_ref()).unwrap()).unwrap();
+        let model = Model::from_bytes(hancut_data::MODEL).unwrap();
         let segmenter = Segmenter::new(model.into(), None, UserWords::default()).unwrap();
         let chain = r#"{"char_filter": ["html_strip", "icu_normalizer", "t2s"],
                         "tokenizer": "search", "filter": ["punctuation", "stop"]}"#;

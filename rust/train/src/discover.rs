@@ -3,8 +3,8 @@
 
 use std::cmp::Reverse;
 
-use hancut_core::kind::Kind;
-use hancut_core::lexicon::Lexicon;
+use hancut_core::internal::kind::Kind;
+use hancut_core::internal::lexicon::Lexicon;
 use hancut_core::{Error, Result, text};
 use hashbrown::HashMap;
 

@@ -2,7 +2,7 @@
 
 use std::cmp::Reverse;
 
-use hancut_core::tag::{self, Tagger};
+use hancut_core::internal::tag::{self, Tagger};
 use hancut_core::{Mode, Result, Scratch, Segmenter, Span, text};
 use hashbrown::HashMap;
 

@@ -2,10 +2,10 @@
 
 use std::ops::Range;
 
-use hancut_core::atoms::Atoms;
-use hancut_core::perceptron::CONTEXT;
-use hancut_core::perceptron::viterbi::{B, E, M, S};
-use hancut_core::symbol::{BLANK, Symbol, stands_alone};
+use hancut_core::internal::atoms::Atoms;
+use hancut_core::internal::methods::bmes::{B, E, M, S};
+use hancut_core::internal::methods::perceptron::CONTEXT;
+use hancut_core::internal::symbol::{BLANK, Symbol, stands_alone};
 
 /// Turns words into symbols, as the text rules do.
 #[derive(Default)]

@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use hancut_core::hmm::{Counts, Settings, saturate};
-use hancut_core::lexicon::{Lexicon, LexiconBuilder, Node};
-use hancut_core::methods::bigrams::{Bigrams, UNKNOWN};
-use hancut_core::methods::characters;
-use hancut_core::methods::graph::EDGE;
-use hancut_core::model::{CHARACTERS, SPELLING};
-use hancut_core::storage::Writer;
-use hancut_core::symbol::Symbol;
+use hancut_core::internal::hmm::lattice::EDGE;
+use hancut_core::internal::hmm::{Counts, Settings, saturate};
+use hancut_core::internal::lexicon::{Lexicon, LexiconBuilder, Node};
+use hancut_core::internal::methods::word_graph::bigram_counts::{BigramCounts, UNKNOWN};
+use hancut_core::internal::methods::{bmes, character_hmm};
+use hancut_core::internal::model::{CHARACTERS, SPELLING};
+use hancut_core::internal::sections::Writer;
+use hancut_core::internal::symbol::Symbol;
 use hancut_core::{Error, Method, Model, Result};
 use hashbrown::HashMap;
 
@@ -72,7 +72,7 @@ pub fn train(
         lexicon(&vocabulary, lists, base, options.perceptron.min_count).write(&mut writer)?;
     }
     progress(Stage::Working(1.0))?;
-    // Bigrams name words by their nodes, which are known only once the lexicon is laid out.
+    // BigramCounts name words by their nodes, which are known only once the lexicon is laid out.
     let laid_out = writer.finish()?;
     let lexicon = Lexicon::load(&laid_out)?;
     if lexicon.total() == 0 && !method.tags_atoms() {
@@ -95,7 +95,7 @@ pub fn train(
 /// A model of the character HMM with these counts, and of nothing else.
 pub fn from_counts(counts: Counts, settings: Settings) -> Result<Model> {
     let counts = sum([counts].into_iter())?;
-    if counts.states != characters::BMES {
+    if counts.states != bmes::BMES {
         return Err(Error::Model(
             "the states of a segmentation model are B, M, E and S".to_owned(),
         ));
@@ -128,7 +128,7 @@ fn read(corpus: Corpus, options: &Options, progress: Progress) -> Result<(Vec<Ta
 }
 
 fn sum(mut parts: impl Iterator<Item = Counts>) -> Result<Counts> {
-    parts.try_fold(characters::new_counts(), |mut sum, part| sum.add(&part).map(|()| sum))
+    parts.try_fold(character_hmm::new_counts(), |mut sum, part| sum.add(&part).map(|()| sum))
 }
 
 fn lexicon(
@@ -219,5 +219,5 @@ fn write_bigrams(
         sentences += old.outside()[1] as f64;
     }
     let outside = [unknown.min(total * MOST_UNKNOWN), sentences].map(|count| count.max(1.0) as u64);
-    Bigrams::write(writer, bigrams.into_iter().collect(), &pruned, outside, least);
+    BigramCounts::write(writer, bigrams.into_iter().collect(), &pruned, outside, least);
 }

@@ -3,10 +3,10 @@
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
-use hancut_core::hmm::{BOUNDARY, Counts, MAX_STATES, Settings, State};
-use hancut_core::kind::Kind;
-use hancut_core::symbol::{self, Symbol};
-use hancut_core::tag::{self, Tagger};
+use hancut_core::internal::hmm::{BOUNDARY, Counts, MAX_STATES, Settings, State};
+use hancut_core::internal::kind::Kind;
+use hancut_core::internal::symbol::{self, Symbol};
+use hancut_core::internal::tag::{self, Tagger};
 use hancut_core::{Error, Result};
 use hashbrown::HashMap;
 

@@ -3,12 +3,12 @@
 //! Each distinct word is spelled once. What its atoms emit follows from its count, so the pass
 //! itself only looks words up and counts the transitions.
 
-use hancut_core::hmm::{BOUNDARY, Counts, State};
-use hancut_core::methods::characters::{self, place};
-use hancut_core::perceptron::viterbi::M;
-use hancut_core::perfect_hash::mix;
-use hancut_core::processor::prefetch;
-use hancut_core::symbol::Symbol;
+use hancut_core::internal::hmm::{BOUNDARY, Counts, State};
+use hancut_core::internal::methods::bmes::M;
+use hancut_core::internal::methods::{bmes::place, character_hmm};
+use hancut_core::internal::perfect_hash::mix;
+use hancut_core::internal::simd::prefetch;
+use hancut_core::internal::symbol::Symbol;
 use hashbrown::HashMap;
 
 use crate::corpus::Sentence;
@@ -186,7 +186,7 @@ impl TagTrigrams {
     }
 
     fn with_emissions<'a>(&self, words: impl IntoIterator<Item = (&'a [Symbol], u64)>) -> Counts {
-        let mut counts = characters::new_counts();
+        let mut counts = character_hmm::new_counts();
         counts.trigrams.extend((self.middles > 0).then_some(([M as State; 3], self.middles)));
         for (lengths, &count) in self.by_lengths.iter().enumerate().filter(|&(_, &count)| count > 0)
         {

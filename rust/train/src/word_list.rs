@@ -1,6 +1,6 @@
 //! Word lists from outside the corpus.
 
-use hancut_core::symbol::Symbol;
+use hancut_core::internal::symbol::Symbol;
 
 use crate::examples::Speller;
 

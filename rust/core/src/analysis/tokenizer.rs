@@ -3,12 +3,12 @@
 use std::hint::select_unpredictable;
 use std::ops::Range;
 
-use super::char_filter::Filtered;
+use super::char_filters::Filtered;
 use super::tokens::{Token, TokenKind, Tokens};
 use super::units::Unit;
-use crate::atoms::kind_of_word;
-use crate::kind::Kind;
 use crate::text::Span;
+use crate::text::atoms::kind_of_word;
+use crate::text::kind::Kind;
 
 /// The positions of one text, and the words that the tokenizer laid on them.
 #[derive(Default)]

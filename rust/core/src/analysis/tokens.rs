@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::ops::Range;
 use std::str::FromStr;
 
-use crate::kind::Kind;
+use crate::text::kind::Kind;
 use crate::text::{OffsetUnit, Span};
 use crate::{Error, Result};
 

@@ -1,7 +1,7 @@
 //! Units: the pieces that positions count and phrases match. They depend on no model.
 
-use crate::atoms::grapheme_end;
-use crate::kind::{Kind, is_common_han};
+use crate::text::atoms::grapheme_end;
+use crate::text::kind::{Kind, is_common_han};
 use crate::text::{MAX_TOKEN_LENGTH, Span};
 
 /// What a unit consists of.

@@ -8,10 +8,10 @@ use std::collections::BTreeMap;
 
 use super::{State, saturate};
 use crate::Result;
-use crate::perfect_hash::mix;
-use crate::processor::prefetch;
+use crate::simd::prefetch;
+use crate::storage::perfect_hash::mix;
 use crate::storage::{Array, Sections, Writer, damaged};
-use crate::symbol::Symbol;
+use crate::text::symbol::Symbol;
 
 const KEYS_PER_BUCKET: usize = 2;
 /// Longer keys are cut to this length, so that it fits a byte.

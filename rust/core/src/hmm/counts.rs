@@ -60,7 +60,7 @@ impl Counts {
             observations += u64::from(row.iter().any(|&(_, count)| count > 0));
         }
         let header = Header { settings, states: self.states.clone(), totals, observations };
-        crate::model::write_json(writer, &format!("{name}.header"), &header);
+        writer.put_json(&format!("{name}.header"), &header);
         let trigrams = self.trigrams.iter().map(|(&[first, second, third], &count)| {
             [u32::from_le_bytes([first, second, third, 0]), saturate(count)]
         });

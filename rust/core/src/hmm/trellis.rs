@@ -1,7 +1,7 @@
 //! The states that each position of a sentence may take.
 
 use super::{BOUNDARY, State, Transitions};
-use crate::methods::graph::{Graph, Node};
+use crate::hmm::lattice::{Lattice, Node};
 
 /// A state, with the log probability that it emits what was observed.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -42,10 +42,10 @@ impl Trellis {
 
 /// The trellis as a graph. A node's label has its state in the lowest byte and, for the second
 /// order, the state before in the next.
-pub fn trellis_graph<'a, 'b>(
+pub fn trellis_lattice<'a, 'b>(
     transitions: &'a Transitions,
     columns: impl Iterator<Item = &'b [Candidate]>,
-) -> Graph<'a> {
+) -> Lattice<'a> {
     let (mut nodes, mut length) = (Vec::new(), 0);
     let mut earlier = vec![BOUNDARY];
     for column in columns {
@@ -61,7 +61,7 @@ pub fn trellis_graph<'a, 'b>(
         length += 1;
     }
     // Every byte of the edge nodes' label is the boundary.
-    Graph::new(length, nodes, |from, to| {
+    Lattice::new(length, nodes, |from, to| {
         let ([last, before, ..], [next, expected, ..]) = (from.to_le_bytes(), to.to_le_bytes());
         match expected == last || expected == BOUNDARY {
             true => transitions.score(transitions.context(before, last), next),

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
-use crate::segmenter::{Mode, Scratch, Segmenter};
+use crate::segment::{Mode, Scratch, Segmenter};
 use crate::text::{Span, to_char};
 
 /// How far the segmenter looks to each side when asked for a word boundary.

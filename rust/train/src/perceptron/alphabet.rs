@@ -1,9 +1,9 @@
 //! Gives each symbol a row of weights and a class.
 
-use hancut_core::kind::Kind;
-use hancut_core::perceptron::viterbi::{B, E, M, S};
-use hancut_core::perceptron::{CLASS_COUNT, FORBIDDEN, Perceptron, Row};
-use hancut_core::symbol::{self, Symbol, stands_alone};
+use hancut_core::internal::kind::Kind;
+use hancut_core::internal::methods::bmes::{B, E, M, S};
+use hancut_core::internal::methods::perceptron::{CLASS_COUNT, FORBIDDEN, Perceptron, Row};
+use hancut_core::internal::symbol::{self, Symbol, stands_alone};
 
 use crate::examples::Examples;
 

@@ -2,9 +2,9 @@
 
 use std::ops::Range;
 
-use hancut_core::lexicon::{Lexicon, LexiconBuilder};
-use hancut_core::perceptron::{MAX_FEATURE_WORD, SHAPE_COUNT, shape};
-use hancut_core::symbol::Symbol;
+use hancut_core::internal::lexicon::{Lexicon, LexiconBuilder};
+use hancut_core::internal::methods::perceptron::{MAX_FEATURE_WORD, SHAPE_COUNT, shape};
+use hancut_core::internal::symbol::Symbol;
 use hancut_core::{Model, Result};
 use hashbrown::HashSet;
 

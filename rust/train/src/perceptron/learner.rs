@@ -1,8 +1,11 @@
 //! The perceptron's passes: decode a sentence, and move the weights towards the right tags.
 
 use hancut_core::Result;
-use hancut_core::perceptron::viterbi::{self, S, Scores, Transitions};
-use hancut_core::perceptron::{FORBIDDEN, MAX_FEATURE_WORD, Row, WordRow, add, add_word, gather};
+use hancut_core::internal::methods::bmes::S;
+use hancut_core::internal::methods::perceptron::viterbi::{self, Scores, Transitions};
+use hancut_core::internal::methods::perceptron::{
+    FORBIDDEN, MAX_FEATURE_WORD, Row, WordRow, add, add_word, gather,
+};
 
 use super::Options;
 use super::features::{Features, WordMatch};

@@ -1,8 +1,8 @@
 //! The words that training knows, and the features that a match of each brings.
 
-use hancut_core::lexicon::{Lexicon, LexiconBuilder};
-use hancut_core::perceptron::MAX_FEATURE_WORD;
-use hancut_core::symbol::Symbol;
+use hancut_core::internal::lexicon::{Lexicon, LexiconBuilder};
+use hancut_core::internal::methods::perceptron::MAX_FEATURE_WORD;
+use hancut_core::internal::symbol::Symbol;
 use hashbrown::HashMap;
 
 use crate::examples::Examples;

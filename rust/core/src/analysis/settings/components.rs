@@ -7,14 +7,24 @@ use serde::{Deserialize, Serialize};
 use super::fault;
 use super::values::{Entries, scalar};
 use crate::Result;
-use crate::analysis::normalize::Form;
+
+/// A normalization form, under its ICU name.
+#[derive(Clone, Copy, Debug, Default, Deserialize, PartialEq, Serialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Form {
+    Nfc,
+    Nfkc,
+    /// NFKC with full case folding, and without invisible characters.
+    #[default]
+    NfkcCf,
+}
 
 const CHINESE_STOP_WORDS: &str = include_str!("../stop_words_chinese.txt");
 const ENGLISH_STOP_WORDS: &str = include_str!("../stop_words_english.txt");
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-pub(in crate::analysis) enum CharFilterSettings {
+pub(crate) enum CharFilterSettings {
     IcuNormalizer {
         #[serde(default)]
         name: Form,
@@ -41,13 +51,13 @@ pub(in crate::analysis) enum CharFilterSettings {
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(in crate::analysis) enum NormalizerMode {
+pub(crate) enum NormalizerMode {
     Compose,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(in crate::analysis) enum Conversion {
+pub(crate) enum Conversion {
     T2s,
 }
 
@@ -64,7 +74,7 @@ impl CharFilterSettings {
 
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-pub(in crate::analysis) enum TokenizerSettings {
+pub(crate) enum TokenizerSettings {
     #[serde(alias = "ik_smart")]
     Precise {},
     #[serde(alias = "ik_max_word")]
@@ -75,7 +85,7 @@ pub(in crate::analysis) enum TokenizerSettings {
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
-pub(in crate::analysis) enum FilterSettings {
+pub(crate) enum FilterSettings {
     Lowercase {},
     Stop {
         stopwords: Option<Entries>,
@@ -127,7 +137,7 @@ pub(in crate::analysis) enum FilterSettings {
 
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
-pub(in crate::analysis) enum StemmerName {
+pub(crate) enum StemmerName {
     /// Porter's first algorithm, which Elasticsearch calls `english`.
     #[default]
     #[serde(alias = "english")]
@@ -136,14 +146,14 @@ pub(in crate::analysis) enum StemmerName {
 }
 
 #[derive(Clone, Debug, Deserialize)]
-pub(in crate::analysis) enum SnowballLanguage {
+pub(crate) enum SnowballLanguage {
     #[serde(alias = "english")]
     English,
 }
 
 #[derive(Clone, Debug, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(in crate::analysis) enum SynonymFormat {
+pub(crate) enum SynonymFormat {
     Solr,
 }
 

@@ -13,13 +13,13 @@ use crate::Result;
 use crate::text::MAX_TOKEN_LENGTH;
 
 /// On failure, what is wrong with one rule; [`Entries::try_for_each`] adds where it stands.
-pub(in crate::analysis) type RuleResult<T> = std::result::Result<T, String>;
+pub(crate) type RuleResult<T> = std::result::Result<T, String>;
 
 /// The largest file of entries, in bytes.
 const MAX_FILE_SIZE: u64 = 256 << 20;
 
 /// Bounds the sides of mappings and synonyms, and so the work at each position of a text.
-pub(in crate::analysis) fn check_entry_length(entry: &[u32]) -> RuleResult<()> {
+pub(crate) fn check_entry_length(entry: &[u32]) -> RuleResult<()> {
     match entry.len() {
         ..=MAX_TOKEN_LENGTH => Ok(()),
         length => Err(format!("an entry has {length} characters; the limit is {MAX_TOKEN_LENGTH}")),
@@ -28,7 +28,7 @@ pub(in crate::analysis) fn check_entry_length(entry: &[u32]) -> RuleResult<()> {
 
 /// A list from the settings or from a file. Entries keep their numbers, for error messages.
 #[derive(Clone, Debug, Default)]
-pub(in crate::analysis) struct Entries {
+pub(crate) struct Entries {
     file: Option<String>,
     numbered: Vec<(usize, String)>,
 }

@@ -1,0 +1,1 @@
+"""What is done to a text: cutting, analysis and keywords."""

@@ -1,0 +1,1 @@
+"""Trained models and taggers, and their files."""

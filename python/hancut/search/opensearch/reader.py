@@ -1,0 +1,122 @@
+"""Runs query plans on OpenSearch."""
+
+from __future__ import annotations
+
+import base64
+from collections.abc import Generator, Iterator
+from contextlib import closing, suppress
+from itertools import islice
+from typing import TYPE_CHECKING, Any
+
+from hancut._errors import SearchIndexError
+from hancut.search._documents import load
+from hancut.search._fields import value_field
+from hancut.search._index import Page
+from hancut.search._settings import Settings
+from hancut.search.query.plan import Node, StartsWith
+
+from .bulk import call
+from .compiler import Json, compile_plan
+
+if TYPE_CHECKING:
+    from opensearchpy import OpenSearch
+
+SOURCE = "source"
+
+_RESULT_WINDOW = 10_000  # The default of index.max_result_window
+_STEP = 1_000
+_KEEP_ALIVE = "5m"
+_BY_ID = {value_field("id"): "asc"}
+
+
+class OpenSearchReader:
+    """Searches one index. A search that some shard did not answer in full is an error."""
+
+    def __init__(self, client: OpenSearch, name: str, settings: Settings) -> None:
+        self.settings = settings
+        self._client = client
+        self._name = name
+
+    def find(self, plan: Node, page: Page) -> list[tuple[float | None, dict[str, Any]]]:
+        """The score and document of each hit."""
+        order: Json = {"_score": "desc"}
+        if page.sort is not None:
+            direction = "desc" if page.descending else "asc"
+            order = {value_field(page.sort): {"order": direction, "mode": "min"}}
+        # Ids break ties, which replicas would otherwise order differently from page to page.
+        body = {
+            "query": compile_plan(plan, self.settings.fields),
+            "sort": [order] if page.sort == "id" else [order, _BY_ID],
+            "_source": [SOURCE],
+        }
+        if page.offset + page.limit <= _RESULT_WINDOW:
+            hits = self._search(body | {"from": page.offset, "size": page.limit})["hits"]
+        else:
+            with closing(self.scan(body)) as everything:
+                wanted = islice(everything, min(page.offset, 2**40), None)
+                hits = list(islice(wanted, min(page.limit, 2**40)))
+        return [(None if page.sort else hit["sort"][0], stored_document(hit)) for hit in hits]
+
+    def count(self, plan: Node) -> int:
+        """How many documents match."""
+        query = compile_plan(plan, self.settings.fields)
+        total = self._search({"query": query, "size": 0, "track_total_hits": True})["total"]
+        return int(total["value"])
+
+    def ids(self, prefix: str) -> Iterator[str]:
+        """The ids that start with `prefix`, in order."""
+        query = compile_plan(StartsWith("id", prefix), self.settings.fields)
+        hits = self.scan({"query": query, "sort": [_BY_ID], "_source": False})
+        return (hit["sort"][0] for hit in hits)
+
+    def everything(self) -> Iterator[Json]:
+        """Every document, with the sequence number that a conditional write needs."""
+        return self.scan({"sort": [_BY_ID], "_source": [SOURCE], "seq_no_primary_term": True})
+
+    def scan(self, body: Json) -> Generator[Json, None, None]:
+        """Every hit of a sorted search, as of one point in time."""
+        client = self._client
+        options = {"keep_alive": _KEEP_ALIVE, "allow_partial_pit_creation": "false"}
+        point = call(client.create_pit, 0, index=self._name, params=options)["pit_id"]
+        try:
+            body = body | {"size": _STEP, "pit": {"id": point, "keep_alive": _KEEP_ALIVE}}
+            while hits := self._search(body)["hits"]:
+                yield from hits
+                body["search_after"] = hits[-1]["sort"]
+        finally:
+            with suppress(SearchIndexError):  # It also expires by itself.
+                call(client.delete_pit, 0, body={"pit_id": [point]})
+
+    def _search(self, body: Json) -> Any:
+        answer = call(
+            self._client.search,
+            0,
+            index=None if "pit" in body else self._name,
+            body={"track_total_hits": False} | body,
+            allow_partial_search_results=False,
+            # Shards share their term statistics, so that their number does not affect ranking.
+            search_type="dfs_query_then_fetch",
+        )
+        shards = answer["_shards"]
+        if answer["timed_out"]:
+            raise SearchIndexError(f"the search of {self._name!r} timed out on the server")
+        if shards["successful"] < shards["total"]:
+            raise SearchIndexError(
+                f"only {shards['successful']} of the {shards['total']} shards of {self._name!r} "
+                f"answered: {shards.get('failures', 'the others are unavailable')}"
+            )
+        return answer["hits"]
+
+
+def source_string(source: bytes) -> str:
+    """A stored document as one string, so that the server neither maps nor alters it."""
+    try:
+        return source.decode()
+    except UnicodeDecodeError:  # A lone surrogate
+        return base64.b64encode(source).decode()
+
+
+def stored_document(hit: Json) -> dict[str, Any]:
+    """The document of a hit."""
+    source: str = hit["_source"][SOURCE]
+    return load(source.encode() if source.startswith("{") else base64.b64decode(source))

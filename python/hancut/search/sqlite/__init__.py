@@ -1,0 +1,70 @@
+"""Chinese full-text search in SQLite's FTS5, through apsw (`pip install "hancut[sqlite]"`).
+
+>>> import apsw
+>>> connection = apsw.Connection(":memory:")
+>>> register(connection)
+>>> _ = connection.execute("CREATE VIRTUAL TABLE news USING fts5(body, tokenize='hancut')")
+>>> _ = connection.execute("INSERT INTO news VALUES ('南京市長江大橋')")
+>>> connection.execute("SELECT highlight(news, 0, '[', ']') FROM news('长江大桥')").get
+'南京市[長江大橋]'
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from hancut._analysis.analyzer import Analyzer
+from hancut._errors import SettingsError
+from hancut._native import search as native
+from hancut.search._fields import Field
+from hancut.search._settings import default_analyzer
+from hancut.search.query.plan import Phrase, Text
+from hancut.search.query.planner import Planner
+
+if TYPE_CHECKING:
+    import apsw
+
+__all__ = ["match_expression", "register"]
+
+_TOKENIZE_QUERY = 0x0001  # FTS5_TOKENIZE_QUERY
+
+_Tokenizer = Callable[[bytes, int, str | None], list[tuple[int, int, str]]]
+
+
+def register(
+    connection: apsw.Connection, analyzer: Analyzer | None = None, name: str = "hancut"
+) -> None:
+    """Make `tokenize='hancut'` available. Every connection that uses such a table needs this.
+
+    The tokens are units, as the analyzer's character filters fold them. They do not depend on the
+    model or on user words, so a table needs no rebuilding when those change.
+    """
+    chosen = analyzer or default_analyzer()
+
+    def tokenize(utf8: bytes, reason: int, locale: str | None) -> list[tuple[int, int, str]]:
+        return native.byte_units(chosen, utf8, bool(reason & _TOKENIZE_QUERY))
+
+    def make(connection: apsw.Connection, arguments: list[str]) -> _Tokenizer:
+        if arguments:
+            raise SettingsError(f"the {name} tokenizer takes no arguments: register an analyzer")
+        return tokenize
+
+    connection.register_fts5_tokenizer(name, make)
+
+
+def match_expression(text: str, analyzer: Analyzer | None = None) -> str:
+    """An FTS5 query for any word of plain `text`, or any of their synonyms.
+
+    FTS5 reads unspaced Chinese as one phrase, so a question would find nothing by itself.
+    Bind the result as the parameter of `MATCH`.
+
+    >>> match_expression("长江的大桥")
+    '"长 江" OR "大 桥"'
+    """
+    plan = Planner(analyzer or default_analyzer(), {"text": Field()}).plain(text)
+    assert isinstance(plan, Text)
+    phrases = [leaf for leaf in plan.matching() if isinstance(leaf, Phrase)]
+    phrases += [pair for pair in plan.extras if len(pair.parts[0]) > 1]
+    quoted = (" ".join(phrase.parts[0]).replace('"', '""') for phrase in phrases)
+    return " OR ".join(f'"{units}"' for units in quoted) or '""'

@@ -1,0 +1,234 @@
+//! Elasticsearch's `analysis` settings: finding one analyzer in them, and writing it back.
+
+mod components;
+mod values;
+
+use std::path::Path;
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::{Map, Value, json};
+
+pub(super) use components::{
+    CharFilterSettings, FilterSettings, Form, StemmerName, TokenizerSettings,
+};
+pub(super) use values::{Entries, RuleResult, check_entry_length};
+
+use crate::{Error, Result};
+
+/// The most filters of either kind in a chain.
+const MAX_FILTERS: usize = 64;
+
+/// The description of one chain, with every list that it uses.
+///
+/// ```
+/// use hancut_core::analysis::Settings;
+///
+/// let json = r#"{"char_filter": ["html_strip"], "tokenizer": "ik_smart", "filter": ["stop"]}"#;
+/// let settings = Settings::parse(json, None, None)?;
+/// assert_eq!(Settings::parse(&settings.to_json(), None, None)?.to_json(), settings.to_json());
+/// # Ok::<(), hancut_core::Error>(())
+/// ```
+#[derive(Clone, Debug, Serialize)]
+pub struct Settings {
+    pub(super) char_filter: Vec<CharFilterSettings>,
+    pub(super) tokenizer: TokenizerSettings,
+    pub(super) filter: Vec<FilterSettings>,
+}
+
+impl Default for Settings {
+    /// The chain for search: full folding, search mode, no punctuation and no stop words.
+    fn default() -> Self {
+        Self::parse("{}", Some("search"), None).expect("the built-in chain is valid")
+    }
+}
+
+impl Settings {
+    /// Reads the analyzer called `name` from index settings, from their `analysis` part, or from
+    /// the definition of one analyzer. `name` may be left out if there is only one, or a `default`.
+    ///
+    /// Files that the settings name are looked up from `folder`, and refused if that is `None`.
+    pub fn parse(json: &str, name: Option<&str>, folder: Option<&Path>) -> Result<Self> {
+        let root: Value = serde_json::from_str(json.trim_start_matches('\u{FEFF}'))
+            .map_err(|error| fault("the settings are not JSON", error))?;
+        let analysis = Analysis::find(root, name)?;
+        let (name, definition) = analysis.definition(name)?;
+        let chain = read::<Definition>(&definition, &format!("analyzer `{name}`"))?.chain()?;
+        let mut settings = Self {
+            char_filter: components(&chain.char_filter, &analysis.char_filter, "char_filter")?,
+            tokenizer: component(&chain.tokenizer, &analysis.tokenizer, "tokenizer")?,
+            filter: components(&chain.filter, &analysis.filter, "filter")?,
+        };
+        for filter in &mut settings.char_filter {
+            filter.inline_lists(folder)?;
+        }
+        for filter in &mut settings.filter {
+            filter.inline_lists(folder)?;
+        }
+        Ok(settings)
+    }
+
+    /// The settings as JSON that needs no file. Equal chains give equal text.
+    pub fn to_json(&self) -> String {
+        json!({"analysis": {"analyzer": {"default": self}}}).to_string()
+    }
+}
+
+type Definitions = Map<String, Value>;
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Analysis {
+    analyzer: Definitions,
+    char_filter: Definitions,
+    tokenizer: Definitions,
+    filter: Definitions,
+    /// For keyword fields; no analyzer can refer to them.
+    #[serde(rename = "normalizer")]
+    _normalizer: Definitions,
+}
+
+impl Analysis {
+    fn find(mut value: Value, name: Option<&str>) -> Result<Self> {
+        // `GET /my-index/_settings` wraps its answer in the name of the index.
+        if let Some(index) = value.as_object().filter(|indexes| indexes.len() == 1)
+            && let Some(inner) = index.values().find(|inner| inner.get("settings").is_some())
+        {
+            value = inner.clone();
+        }
+        for wrapper in ["settings", "index", "analysis"] {
+            if value.get("analysis").is_none_or(|_| wrapper == "analysis")
+                && let Some(inner) = value.get_mut(wrapper)
+            {
+                value = inner.take();
+            }
+        }
+        let is_one_chain = value.get("analyzer").is_none()
+            && ["tokenizer", "type"].iter().any(|key| value.get(key).is_some());
+        if is_one_chain {
+            value = json!({"analyzer": {name.unwrap_or("default"): value}});
+        }
+        read(&value, "the analysis settings")
+    }
+
+    fn definition<'a>(&'a self, name: Option<&'a str>) -> Result<(&'a str, Value)> {
+        let names: Vec<&str> = self.analyzer.keys().map(String::as_str).collect();
+        let name = match (name, &names[..]) {
+            (Some(name), _) | (None, &[name]) => name,
+            (None, []) => return Err(fault("the settings", "they define no analyzer")),
+            (None, _) if names.contains(&"default") => "default",
+            (None, _) => return Err(fault("name one of the analyzers", quoted(names))),
+        };
+        match self.analyzer.get(name) {
+            Some(definition) => Ok((name, definition.clone())),
+            None if BUILT_IN.contains(&name) => Ok((name, json!({"type": name}))),
+            None => Err(fault(
+                &format!("unknown analyzer `{name}`, expected one of"),
+                quoted(names.into_iter().chain(BUILT_IN)),
+            )),
+        }
+    }
+}
+
+/// Analyzers that need no definition: the default chain around the tokenizer of the same name.
+const BUILT_IN: [&str; 5] = ["precise", "search", "all", "ik_smart", "ik_max_word"];
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Definition {
+    #[serde(rename = "type")]
+    kind: Option<String>,
+    char_filter: Option<Value>,
+    tokenizer: Option<Value>,
+    filter: Option<Value>,
+}
+
+/// The components of an analyzer, each still a name or a definition.
+struct Chain {
+    char_filter: Value,
+    tokenizer: Value,
+    filter: Value,
+}
+
+impl Definition {
+    fn chain(self) -> Result<Chain> {
+        let has_parts =
+            self.char_filter.is_some() || self.tokenizer.is_some() || self.filter.is_some();
+        match self.kind.as_deref().unwrap_or("custom") {
+            "custom" => Ok(Chain {
+                char_filter: self.char_filter.unwrap_or_default(),
+                tokenizer: (self.tokenizer)
+                    .ok_or_else(|| fault("a custom analyzer", "it needs a `tokenizer`"))?,
+                filter: self.filter.unwrap_or_default(),
+            }),
+            kind if !BUILT_IN.contains(&kind) => Err(fault(
+                &format!("unknown analyzer type `{kind}`, expected one of"),
+                quoted(["custom"].into_iter().chain(BUILT_IN)),
+            )),
+            kind if has_parts => Err(fault(
+                &format!("an analyzer of type `{kind}`"),
+                "it takes no components; use the type `custom`",
+            )),
+            kind => Ok(Chain {
+                char_filter: json!([{"type": "icu_normalizer"}, {"type": "t2s"}]),
+                tokenizer: json!({"type": kind}),
+                filter: json!([{"type": "punctuation"}, {"type": "stop"}]),
+            }),
+        }
+    }
+}
+
+fn components<T: DeserializeOwned>(
+    list: &Value,
+    defined: &Definitions,
+    role: &str,
+) -> Result<Vec<T>> {
+    let list = match list {
+        Value::Null => &[],
+        Value::Array(list) => list.as_slice(),
+        one => std::slice::from_ref(one),
+    };
+    if list.len() > MAX_FILTERS {
+        return Err(fault(role, format!("the limit is {MAX_FILTERS} in a chain")));
+    }
+    list.iter().map(|one| component(one, defined, role)).collect()
+}
+
+/// Reads a component given by its definition, by the name of one, or by its type alone.
+fn component<T: DeserializeOwned>(value: &Value, defined: &Definitions, role: &str) -> Result<T> {
+    let Value::String(name) = value else {
+        let kind = value.get("type").and_then(Value::as_str);
+        return read(value, &kind.map_or(role.into(), |kind| format!("{role} `{kind}`")));
+    };
+    match defined.get(name) {
+        Some(definition) => read(definition, &format!("{role} `{name}`")),
+        None if defined.is_empty() => read(&json!({"type": name}), role),
+        None => {
+            let names = quoted(defined.keys().map(String::as_str));
+            read(&json!({"type": name}), &format!("{role} (the settings define {names})"))
+        }
+    }
+}
+
+fn read<T: DeserializeOwned>(value: &Value, place: &str) -> Result<T> {
+    if !value.is_object() {
+        return Err(fault(place, "expected a JSON object"));
+    }
+    T::deserialize(value).map_err(|error| {
+        let message = (error.to_string())
+            .replacen("unknown variant", "unknown name", 1)
+            .replacen("unknown field", "unknown parameter", 1)
+            .replacen("missing field", "missing parameter", 1)
+            .replacen("there are no fields", "it takes none", 1);
+        fault(place, message)
+    })
+}
+
+pub(super) fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+    let names: Vec<String> = names.into_iter().map(|name| format!("`{name}`")).collect();
+    names.join(", ")
+}
+
+pub(super) fn fault(place: &str, cause: impl std::fmt::Display) -> Error {
+    Error::Settings(format!("{place}: {cause}"))
+}

@@ -1,0 +1,123 @@
+//! Token filters. They drop, add or rewrite tokens, and never move one.
+
+pub(super) mod part_of_speech;
+pub(super) mod synonyms;
+mod term_filter;
+
+use std::sync::Arc;
+
+use frostem::Algorithm;
+
+use self::part_of_speech::PartOfSpeech;
+use self::synonyms::Synonyms;
+use self::term_filter::TermFilter;
+use crate::analysis::Scratch;
+use crate::analysis::char_filters::{Filtered, Folding};
+use crate::analysis::settings::{FilterSettings, StemmerName, fault};
+use crate::analysis::tokens::{TokenKind, Tokens};
+use crate::analysis::trie::Trie;
+use crate::tag::Tagger;
+use crate::text::kind::Kind;
+use crate::{Result, Segmenter};
+
+pub(crate) enum TokenFilter {
+    Term(TermFilter),
+    Stop(StopWords),
+    Punctuation,
+    Length(std::ops::RangeInclusive<usize>),
+    PartOfSpeech(PartOfSpeech),
+    Synonyms(Synonyms),
+}
+
+impl TokenFilter {
+    /// The filter that follows `earlier`. Its lists are folded as the text will have been.
+    pub fn new(
+        settings: &FilterSettings,
+        earlier: &[Self],
+        folding: &mut Folding,
+        segmenter: &Segmenter,
+        tagger: Option<&Arc<Tagger>>,
+    ) -> Result<Self> {
+        let term_filters = earlier.iter().filter_map(|filter| match filter {
+            Self::Term(filter) => Some(*filter),
+            _ => None,
+        });
+        let mut term_filters: Vec<_> = term_filters.collect();
+        Ok(match settings {
+            FilterSettings::Lowercase {} => Self::Term(TermFilter::Lowercase),
+            FilterSettings::PorterStem {}
+            | FilterSettings::Stemmer { language: StemmerName::Porter } => {
+                Self::Term(TermFilter::Stem(Algorithm::Porter))
+            }
+            FilterSettings::Snowball { .. }
+            | FilterSettings::Stemmer { language: StemmerName::Porter2 } => {
+                Self::Term(TermFilter::Stem(Algorithm::English))
+            }
+            FilterSettings::Punctuation {} => Self::Punctuation,
+            FilterSettings::Length { min, max } if min > max => {
+                return Err(fault("filter `length`", "`min` is greater than `max`"));
+            }
+            FilterSettings::Length { min, max } => Self::Length(*min as usize..=*max as usize),
+            FilterSettings::Stop { stopwords, ignore_case, remove_trailing, .. } => {
+                term_filters.extend(ignore_case.then_some(TermFilter::Lowercase));
+                let mut words = Trie::default();
+                for word in stopwords.iter().flat_map(|words| words.iter()) {
+                    let term = TermFilter::apply_all(&term_filters, folding.fold(word).text());
+                    *words.entry(&term) = Some(());
+                }
+                Self::Stop(StopWords {
+                    words,
+                    ignore_case: *ignore_case,
+                    remove_trailing: *remove_trailing,
+                })
+            }
+            FilterSettings::Synonym { synonyms, expand, lenient, .. } => Self::Synonyms(
+                Synonyms::new(synonyms, (*expand, *lenient), folding, &term_filters)?,
+            ),
+            FilterSettings::PartOfSpeech { keep, drop } => {
+                Self::PartOfSpeech(PartOfSpeech::new(keep.as_ref(), drop, segmenter, tagger)?)
+            }
+        })
+    }
+
+    pub fn synonyms(&self) -> Option<&Synonyms> {
+        match self {
+            Self::Synonyms(synonyms) => Some(synonyms),
+            _ => None,
+        }
+    }
+
+    pub fn apply(&self, text: &Filtered, scratch: &mut Scratch, tokens: &mut Tokens) {
+        match self {
+            Self::Term(filter) => tokens.change_terms(|term| filter.apply(term)),
+            Self::Stop(stop_words) => stop_words.apply(text, tokens),
+            Self::Punctuation => tokens.retain(|token, _| {
+                !matches!(
+                    token.kind,
+                    TokenKind::Text(Kind::Punctuation | Kind::Symbol | Kind::Space)
+                )
+            }),
+            Self::Length(allowed) => tokens.retain(|_, term| allowed.contains(&term.len())),
+            Self::Synonyms(synonyms) => synonyms.apply(text, &scratch.grid, tokens),
+            Self::PartOfSpeech(filter) => filter.apply(text, &mut scratch.tagging, tokens),
+        }
+    }
+}
+
+pub(crate) struct StopWords {
+    words: Trie<()>,
+    ignore_case: bool,
+    /// False keeps a stop word that ends the text: someone may still be typing a longer word.
+    remove_trailing: bool,
+}
+
+impl StopWords {
+    fn apply(&self, text: &Filtered, tokens: &mut Tokens) {
+        let spared_end = (!self.remove_trailing).then_some(text.text().len() as u32);
+        tokens.retain(|token, term| {
+            let lower = self.ignore_case.then(|| TermFilter::Lowercase.apply(term)).flatten();
+            self.words.get(lower.as_deref().unwrap_or(term)).is_none()
+                || Some(token.span.end) == spared_end
+        });
+    }
+}

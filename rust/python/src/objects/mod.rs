@@ -1,0 +1,5 @@
+//! Python's strings, lists and tuples, read and made without detours.
+
+pub mod string_cache;
+pub mod strings;
+pub mod token;
