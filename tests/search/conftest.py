@@ -48,7 +48,7 @@ class Engine:
 def engine(request, tmp_path, monkeypatch):
     if request.param == "large tantivy":  # It ranks by a shortlist, and reindexes in steps.
         monkeypatch.setattr("hancut.search.tantivy.shortlist.LARGE", 0)
-        monkeypatch.setattr("hancut.search.tantivy.engine._SCAN_STEP", 250)
+        monkeypatch.setattr("hancut.search.tantivy.snapshot._SCAN_STEP", 250)
     if request.param != "opensearch":
         return Engine(TantivyIndex, tmp_path / "index")
     client, name = map(request.getfixturevalue, ["client", "index_name"])

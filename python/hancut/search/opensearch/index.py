@@ -10,15 +10,10 @@ from typing import TYPE_CHECKING, Any
 
 from hancut._analysis.analyzer import Analyzer
 from hancut._errors import SearchIndexError
-from hancut._native import search as native
 from hancut.search._documents import Checked, Document, check, checked_batches
 from hancut.search._fields import (
-    Field,
     FieldSpec,
     read_fields,
-    units_field,
-    value_field,
-    words_field,
 )
 from hancut.search._index import SearchIndex
 from hancut.search._settings import FORMAT_VERSION, Settings, check_version
@@ -27,14 +22,14 @@ from hancut.search.query.planner import Boosts, Filter, Planner
 
 from .bulk import Change, RejectedDocumentsError, call, send
 from .compiler import Json, compile_plan
-from .reader import SOURCE, OpenSearchReader, source_string, stored_document
+from .mapping import make_bodies, make_mappings
+from .reader import OpenSearchReader, stored_document
 
 if TYPE_CHECKING:
     from opensearchpy import OpenSearch
 
 PATIENCE = 300.0
 
-_TYPES = {"keyword": "keyword", "integer": "long", "float": "double", "date": "long"}
 _MAX_ID_BYTES = 512
 _BATCH = 500
 _INLINE_BYTES = 64_000
@@ -84,7 +79,7 @@ class OpenSearchIndex(SearchIndex):
         if cls.exists(client, name):
             raise SearchIndexError(f"the index {name!r} already exists: open it, or delete it")
         layout = {} if replicas is None else {"number_of_replicas": replicas}
-        mappings = _mappings(settings.fields) | {"_meta": _save(client, name, settings)}
+        mappings = make_mappings(settings) | {"_meta": _save(client, name, settings)}
         body = {"settings": layout | {"number_of_shards": shards}, "mappings": mappings}
         call(client.indices.create, 0, index=name, body=body)
         return cls(client, name, settings)
@@ -188,19 +183,11 @@ class OpenSearchIndex(SearchIndex):
         return send(self.client, self.name, changes, self.patience)
 
     def _changes(self, batch: list[Checked]) -> list[Change]:
-        texts = [text for checked in batch for values in checked.texts.values() for text in values]
-        analyzed = iter(native.index_terms(self.analyzer, texts))
-        changes = []
-        for checked in batch:
-            body: Json = {SOURCE: source_string(checked.source)}
-            for name, values in checked.values.items():
-                body[value_field(name)] = values
-            for name, strings in checked.texts.items():
-                terms = list(islice(analyzed, len(strings)))
-                body[words_field(name)] = [words for words, _ in terms if words]
-                body[units_field(name)] = [units for _, units in terms if units]
-            changes.append(Change(checked.id, {"index": _address(checked.id)}, body))
-        return changes
+        bodies = make_bodies(self._current.settings, batch)
+        return [
+            Change(checked.id, {"index": _address(checked.id)}, body)
+            for checked, body in zip(batch, bodies, strict=True)
+        ]
 
 
 def _raise_if_any(rejected: dict[str, str]) -> None:
@@ -211,19 +198,6 @@ def _raise_if_any(rejected: dict[str, str]) -> None:
 def _address(key: str) -> Json:
     encoded = key.encode()
     return {"_id": key if len(encoded) <= _MAX_ID_BYTES else hashlib.sha256(encoded).hexdigest()}
-
-
-def _mappings(fields: dict[str, Field]) -> Json:
-    properties: Json = {SOURCE: {"type": "text", "index": False}}
-    for name, field in fields.items():
-        if field.kind == "text":
-            # Values of a list lie 100 positions apart by default, which is more than any slop.
-            text = {"type": "text", "analyzer": "whitespace"}
-            properties[words_field(name)] = text | {"index_options": "freqs"}
-            properties[units_field(name)] = text
-        else:
-            properties[value_field(name)] = {"type": _TYPES[field.kind]}
-    return {"dynamic": "strict", "properties": properties}
 
 
 def _save(client: OpenSearch, name: str, settings: Settings) -> Json:

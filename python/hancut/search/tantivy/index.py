@@ -20,7 +20,8 @@ from hancut.search._settings import Settings
 from .folder import Folder, Generation, Reporting
 
 if TYPE_CHECKING:
-    from .engine import Engine, Snapshot, Writer
+    from .engine import Engine, Writer
+    from .snapshot import Snapshot
 
 _WRITE_FAILED = "writing failed, and the index is as it was at its last commit"
 
