@@ -89,7 +89,7 @@ def test_files_are_found_beside_the_settings_however_they_were_saved(tmp_path, s
     assert analyzer.settings == inline.settings
 
 
-@pytest.mark.parametrize("encoding", ["gb18030", "utf-16", "utf-16-le"])
+@pytest.mark.parametrize("encoding", ["gb18030", "utf-16-le"])
 def test_a_file_in_another_encoding_is_named(tmp_path, encoding):
     path = tmp_path / "stop.txt"
     path.write_bytes("测试\n".encode(encoding))

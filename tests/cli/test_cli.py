@@ -58,7 +58,7 @@ def test_a_dictionary_has_an_encoding_of_its_own(cli, tmp_path, command):
     (tmp_path / "text.txt").write_text("山间小筑 开业\n", "gb18030")
     (tmp_path / "words.txt").write_text("山间小筑\n", "gb18030")
     arguments = command, "text.txt", "-u", "words.txt", "--encoding", "gb18030"
-    assert "with --dict-encoding" in cli(*arguments, cwd=tmp_path).stderr
+    assert "--dict-encoding gb18030" in cli(*arguments, cwd=tmp_path).stderr
     process = cli(*arguments, "--dict-encoding", "gb18030", cwd=tmp_path)
     assert process.returncode == 0
     assert {"cut": "山间小筑 开业", "evaluate": "100.00%", "discover": ""}[
@@ -75,7 +75,8 @@ def test_encodings_and_locale(cli, tmp_path):
     assert cli("cut", "-t", "长江大桥", env=strict).stdout == "长江 大桥\n"
     result = cli("cut", path)
     assert result.returncode == 1
-    assert result.stderr == f"hancut: {path}, line 2: not utf-8 text; give its --encoding\n"
+    assert result.stderr.startswith(f"hancut: {path}, line 2: this is not UTF-8 text; ")
+    assert result.stderr.endswith("--encoding gb18030\n")
 
 
 @pytest.mark.parametrize("arguments", [["missing.txt"], ["--method", "crf"], ["--model", __file__]])

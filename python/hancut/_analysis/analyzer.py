@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any, NamedTuple, Self
 
 from hancut._errors import SettingsError
-from hancut._files import StrPath
+from hancut._files import StrPath, read_text
 from hancut._models.model import bundled
 from hancut._native import analysis
 from hancut._pickles import public
@@ -168,9 +168,7 @@ def _settings_json(settings: Mapping[str, Any] | StrPath) -> tuple[str, Path]:
     try:
         if isinstance(settings, Mapping):
             return json.dumps(dict(settings), default=os.fspath), Path()
-        return Path(settings).read_text(encoding="utf-8"), Path(settings).parent
-    except UnicodeDecodeError:
-        raise SettingsError(f"{settings}: the encoding is not UTF-8; save it as UTF-8") from None
+        return read_text(settings, error=SettingsError), Path(settings).parent
     except (OSError, TypeError, ValueError) as error:
         raise SettingsError(f"cannot read the settings: {error}") from error
 

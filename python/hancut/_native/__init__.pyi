@@ -7,6 +7,7 @@ from . import analysis, keywords, search, tagging, training
 
 __all__ = [
     "MAX_TEXT_LENGTH",
+    "Decoder",
     "Segmenter",
     "Token",
     "UserWords",
@@ -20,6 +21,11 @@ __all__ = [
 
 __version__: str
 MAX_TEXT_LENGTH: int
+
+@final
+class Decoder:
+    def __new__(cls, label: str) -> Self: ...
+    def recode(self, piece: bytes, is_last: bool) -> bytes: ...
 
 @final
 class Token(tuple[str, int, int]):

@@ -8,7 +8,7 @@ import re
 import sys
 from collections.abc import Sequence
 
-from hancut import CorpusError, DictionaryError, HancutError, __version__
+from hancut import DictionaryError, HancutError, __version__
 from hancut._terminal import printable
 
 COMMANDS = {
@@ -36,6 +36,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for stream in sys.stdout, sys.stderr:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    options = argparse.Namespace()
     try:
         options = _parse(sys.argv[1:] if arguments is None else arguments)
         code: int | None = options.run(options)
@@ -48,15 +49,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
         return 130
     except OSError as error:
         return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except DictionaryError as error:
-        # People try --encoding first, which is that of the text.
-        is_undecoded = isinstance(error.__context__, UnicodeError) and "dict_encoding" in options
-        return _fail(f"{error}, with --dict-encoding" if is_undecoded else str(error))
-    except CorpusError as error:
-        return _fail(re.sub(r'\b(format|encoding)="([\w-]+)"', r"--\1 \2", str(error)))
     except (HancutError, ValueError) as error:
-        return _fail(str(error))
+        return _fail(_with_options(error, options))
     return code or 0
+
+
+def _with_options(error: Exception, options: argparse.Namespace) -> str:
+    """The message, with options in place of the keyword arguments that it suggests."""
+    message = re.sub(r'\b(format|encoding)="([\w-]+)"', r"--\1 \2", str(error))
+    if isinstance(error, DictionaryError) and "dict_encoding" in options:
+        return message.replace("--encoding", "--dict-encoding")
+    return message
 
 
 def _fail(message: str) -> int:

@@ -1,19 +1,20 @@
 """Options and terminal output that the subcommands share."""
 
 import argparse
-import codecs
 import os
 import sys
 from typing import TextIO
 
 from hancut._analysis.segmenter import Segmenter
+from hancut._files import encoding_label
+from hancut._native import Decoder
 
 
 def _encoding(name: str) -> str:
     try:
-        codecs.lookup(name)
-    except LookupError:
-        raise argparse.ArgumentTypeError(f"unknown encoding {name!r}") from None
+        Decoder(encoding_label(name))
+    except ValueError as error:
+        raise argparse.ArgumentTypeError(str(error)) from None
     return name
 
 

@@ -1,7 +1,6 @@
 """Streams input through worker threads, in order and in bounded memory."""
 
 import argparse
-import codecs
 import io
 import os
 import queue
@@ -11,12 +10,11 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 
 from hancut._errors import LimitError
+from hancut._files import utf8_pieces
 from hancut._native import MAX_TEXT_LENGTH
 from hancut._terminal import printable
 
 from ._common import add_encoding
-
-_BLOCK_BYTES = 1 << 18
 
 
 def add_input_options(parser: argparse.ArgumentParser) -> None:
@@ -49,22 +47,12 @@ def read_blocks(options: argparse.Namespace) -> Iterator[str]:
 def file_blocks(name: str, encoding: str) -> Iterator[str]:
     """The blocks of one file, or of standard input if `name` is "-"."""
     shown = "standard input" if name == "-" else name
-    decoder = io.IncrementalNewlineDecoder(codecs.getincrementaldecoder(encoding)(), True)
+    newlines = io.IncrementalNewlineDecoder(None, translate=True)
     unfinished: list[str] = []
-    mark, lines = "\ufeff", 0
     # Unbuffered, so that a read returns what a pipe has, and holds no lock while it waits.
     with open(0 if name == "-" else name, "rb", buffering=0, closefd=name != "-") as file:
-        while True:
-            chunk = file.read(_BLOCK_BYTES)
-            try:
-                text = decoder.decode(chunk, final=not chunk)
-            except UnicodeDecodeError as fault:
-                line = lines + fault.object.count(b"\n", 0, fault.start) + 1
-                where = f"{shown}, line {line}"
-                raise ValueError(f"{where}: not {encoding} text; give its --encoding") from None
-            if text:
-                text, mark = text.removeprefix(mark), ""
-            lines += chunk.count(b"\n")
+        for piece in utf8_pieces(file, shown, encoding):
+            text = newlines.decode(piece.decode())
             end = text.rfind("\n") + 1
             if end:
                 yield "".join([*unfinished, text[:end]])
@@ -72,9 +60,7 @@ def file_blocks(name: str, encoding: str) -> Iterator[str]:
             unfinished.append(text[end:])
             if sum(map(len, unfinished)) > MAX_TEXT_LENGTH:
                 raise LimitError(f"{shown}: a line is past {MAX_TEXT_LENGTH} characters")
-            if not chunk:
-                break
-    if any(unfinished):
+    if newlines.decode("", final=True) or any(unfinished):
         yield "".join([*unfinished, "\n"])
 
 

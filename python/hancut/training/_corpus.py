@@ -1,6 +1,5 @@
 """Segmented and tagged corpora: reading, splitting and writing them."""
 
-import codecs
 import itertools
 import os
 import random
@@ -10,7 +9,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, TypeAlias
 
 from hancut._errors import CorpusError
-from hancut._files import StrPath, write_lines
+from hancut._files import StrPath, encoding_label, write_lines
 from hancut._native import training
 from hancut._pickles import public
 
@@ -22,14 +21,6 @@ Corpus: TypeAlias = (
 _NAME = "the sentences"
 _SENTENCES_PER_CHUNK = 2000
 _FILE_NAME = re.compile(r"\S*\.[A-Za-z]\w{0,6}")
-# Python's names for encodings, where the Encoding Standard has others.
-_ENCODINGS = {
-    "utf-8-sig": "utf-8",
-    "utf-16-le": "utf-16le",
-    "utf-16-be": "utf-16be",
-    "cp950": "big5",
-    "big5hkscs": "big5",
-}
 
 
 def paths_or_items(source: Any) -> tuple[list[StrPath], Iterator[Any]]:
@@ -56,8 +47,7 @@ def open_corpus(corpus: Corpus, format: str | None, encoding: str) -> training.C
     """`corpus` as a stream that Rust can read once."""
     paths, items = paths_or_items(corpus)
     if paths:
-        name = codecs.lookup(encoding).name
-        return training.Corpus.of_files(paths, format, _ENCODINGS.get(name, name))
+        return training.Corpus.of_files(paths, format, encoding_label(encoding))
     opening = []
     for first in items:
         opening.append(first)

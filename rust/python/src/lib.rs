@@ -2,6 +2,7 @@
 
 mod analysis;
 mod batch;
+mod encoding;
 mod error;
 mod hmm_tables;
 mod keywords;
@@ -32,6 +33,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     let py = module.py();
     module.add("__version__", env!("CARGO_PKG_VERSION"))?;
     module.add("MAX_TEXT_LENGTH", hancut_core::text::MAX_TEXT_LENGTH)?;
+    module.add_class::<encoding::PyDecoder>()?;
     module.add_class::<segmenter::PySegmenter>()?;
     module.add_class::<user_words::PyUserWords>()?;
     module.add("Token", objects::token::class(py)?)?;

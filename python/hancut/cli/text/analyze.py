@@ -14,6 +14,7 @@ import sys
 from collections.abc import Iterator
 
 from hancut._analysis.analyzer import AnalyzedToken, Analyzer
+from hancut._files import utf8_pieces
 from hancut._terminal import table
 from hancut.cli._common import add_encoding, add_segmenter_options, make_segmenter
 
@@ -75,10 +76,7 @@ def _make_analyzer(options: argparse.Namespace) -> Analyzer:
 
 def _standard_input(encoding: str) -> str:
     """Unlike `file_blocks`, this keeps line endings as they are, since the offsets count them."""
-    try:
-        return sys.stdin.buffer.read().decode(encoding).removeprefix("\ufeff")
-    except UnicodeDecodeError:
-        raise ValueError(f"standard input is not {encoding} text; give its --encoding") from None
+    return b"".join(utf8_pieces(sys.stdin.buffer, "standard input", encoding)).decode()
 
 
 def _field_tokens(analyzer: Analyzer, values: list[str], offsets: str) -> Iterator[AnalyzedToken]:

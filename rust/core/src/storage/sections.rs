@@ -238,6 +238,9 @@ impl Sections {
         let mut file = tempfile::Builder::new()
             .make_in(folder.unwrap_or(Path::new(".")), |path| File::create_new(path))
             .map_err(failed)?;
+        if let Ok(old) = path.metadata() {
+            file.as_file().set_permissions(old.permissions()).map_err(failed)?;
+        }
         file.as_file_mut().write_all(&self.bytes).map_err(failed)?;
         file.as_file().sync_all().map_err(failed)?;
         file.persist(path).map(drop).map_err(|error| failed(error.error))

@@ -3,6 +3,7 @@
 //! Text is `&[u32]` rather than `&str`, because Python strings may hold lone surrogates.
 
 pub(crate) mod atoms;
+pub mod encoding;
 pub(crate) mod fold;
 pub(crate) mod kind;
 pub(crate) mod symbol;

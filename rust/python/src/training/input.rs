@@ -3,10 +3,10 @@
 use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
+use hancut_core::text;
 use hancut_core::user_words::file::{self, Reading};
 use hancut_core::user_words::{Changes, Role};
-use hancut_core::{Error, text};
-use hancut_train::corpus::{Corpus, Encoding, Format, Source};
+use hancut_train::corpus::{Corpus, Format, Source};
 use hancut_train::word_list::WordList;
 use pyo3::prelude::*;
 use pyo3::types::PyIterator;
@@ -43,12 +43,7 @@ impl PyCorpus {
 impl PyCorpus {
     #[staticmethod]
     fn of_files(paths: Vec<PathBuf>, format: Option<&str>, encoding: &str) -> PyResult<Self> {
-        let unknown = || {
-            Error::Argument(format!("a corpus cannot be read as {encoding:?}; convert it to UTF-8"))
-        };
-        let encoding = Encoding::for_label_no_replacement(encoding.as_bytes())
-            .ok_or_else(unknown)
-            .or_raise()?;
+        let encoding = text::encoding::named(encoding).or_raise()?;
         let format = parse_format(format)?;
         Ok(Self::new(Corpus::new(
             paths.into_iter().map(|path| Source::file(path, format, encoding)).collect(),

@@ -8,7 +8,6 @@ mod source;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::sync::{Arc, Mutex, mpsc};
 
-pub use encoding_rs::Encoding;
 pub use format::Format;
 pub use sentence::Sentence;
 pub use source::{Block, Source};

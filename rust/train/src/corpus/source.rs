@@ -5,11 +5,10 @@ use std::io::Read;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use encoding_rs::{DecoderResult, Encoding};
-
 use super::format::{Fault, is_blank};
 use super::guess::guess;
 use super::{Format, Sentence};
+use hancut_core::text::encoding::{Decoder, Encoding};
 use hancut_core::{Error, Result};
 
 const BLOCK_BYTES: usize = 1 << 18;
@@ -57,7 +56,7 @@ impl Source {
 
     /// A file, which is opened when it is first read. A byte order mark overrides `encoding`.
     pub fn file(path: PathBuf, format: Option<Format>, encoding: &'static Encoding) -> Self {
-        let mut decoder = encoding.new_decoder();
+        let mut decoder = Decoder::new(encoding);
         let mut file = None;
         Self::stream(&path.display().to_string(), format, move |text| {
             let io = Error::at(&path);
@@ -68,15 +67,11 @@ impl Source {
             let mut bytes = Vec::with_capacity(BLOCK_BYTES);
             file.take(BLOCK_BYTES as u64).read_to_end(&mut bytes).map_err(io)?;
             let more = bytes.len() == BLOCK_BYTES;
-            let room = decoder.max_utf8_buffer_length_without_replacement(bytes.len());
-            text.reserve(room.unwrap_or_default());
-            match decoder.decode_to_string_without_replacement(&bytes, text, !more).0 {
-                DecoderResult::InputEmpty => Ok(more),
-                _ => Err(Error::Corpus(format!(
-                    "this is not {}; name the file's encoding, such as encoding=\"gb18030\"",
-                    decoder.encoding().name()
-                ))),
-            }
+            decoder.push(&bytes, !more, text).map(|()| more).map_err(|fault| {
+                let remedy =
+                    r#"save it as UTF-8, or give its encoding, such as encoding="gb18030""#;
+                Error::Corpus(format!("{}, {fault}; {remedy}", path.display()))
+            })
         })
     }
 
@@ -104,14 +99,8 @@ impl Source {
         while let Some(reader) = &mut self.reader
             && (self.pending.len() < wanted || self.pending.ends_with('\r'))
         {
-            match reader(&mut self.pending) {
-                Ok(true) => {}
-                Ok(false) => self.reader = None,
-                Err(Error::Corpus(fault)) => {
-                    let line = self.lines_read + count_lines(&self.pending);
-                    return Err(fault_at(&self.name, line, fault));
-                }
-                Err(error) => return Err(error),
+            if !reader(&mut self.pending)? {
+                self.reader = None;
             }
         }
         if memchr::memchr(b'\r', self.pending.as_bytes()).is_some() {

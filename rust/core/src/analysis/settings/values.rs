@@ -9,8 +9,9 @@ use serde::{Deserialize, Deserializer, Serialize, Serializer};
 use serde_json::Value;
 
 use super::fault;
-use crate::Result;
 use crate::text::MAX_TOKEN_LENGTH;
+use crate::text::encoding::{UTF_8, decode};
+use crate::{Error, Result};
 
 /// On failure, what is wrong with one rule; [`Entries::try_for_each`] adds where it stands.
 pub(crate) type RuleResult<T> = std::result::Result<T, String>;
@@ -34,7 +35,7 @@ pub(crate) struct Entries {
 }
 
 impl Entries {
-    /// Reads a UTF-8 file of one entry a line, skipping blank lines and `#` comments.
+    /// Reads a file of one entry a line, skipping blank lines and `#` comments.
     pub fn read(path: &str, folder: Option<&Path>) -> Result<Self> {
         let folder = folder.ok_or_else(|| fault(path, "these settings may not name files"))?;
         let path = folder.join(path);
@@ -43,8 +44,8 @@ impl Entries {
             return Err(fault(&file, "the limit for a list is 256 MiB"));
         }
         let bytes = std::fs::read(&path).map_err(|error| fault(&file, error))?;
-        let text = String::from_utf8(bytes)
-            .map_err(|_| fault(&file, "the encoding is not UTF-8; save the file as UTF-8"))?;
+        let text = decode(&bytes, UTF_8)
+            .map_err(|cause| Error::Settings(format!("{file}, {cause}; save it as UTF-8")))?;
         if text.contains('\0') {
             return Err(fault(
                 &file,
