@@ -59,7 +59,7 @@ def test_options_choose_the_chain_for_standard_input(cli, tmp_path, options, ter
         (["--analyzer", "standard"], "ik_max_word"),
         (["--settings", "missing.json"], "missing.json"),
         (["--analyzer", "ik_smart", "--stem"], "either"),
-        (["--encoding", "iso-2022-jp"], "--encoding"),
+        (["--encoding", "big5"], "--encoding"),
     ],
 )
 def test_errors_are_one_line(cli, options, message):
