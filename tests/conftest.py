@@ -1,5 +1,7 @@
+import os
 import subprocess
 import sys
+import uuid
 from pathlib import Path
 
 import pytest
@@ -32,3 +34,26 @@ def cli():
         )
 
     return run
+
+
+@pytest.fixture(scope="session")
+def opensearch_url():
+    url = os.environ.get("HANCUT_OPENSEARCH_URL")
+    if not url:
+        pytest.skip("no OpenSearch server: use `python scripts/opensearch.py run -- pytest`")
+    return url
+
+
+@pytest.fixture(scope="session")
+def client(opensearch_url):
+    from opensearchpy import OpenSearch
+
+    return OpenSearch(opensearch_url, timeout=60)
+
+
+@pytest.fixture
+def index_name(client):
+    """The name of a new index. Afterwards, every index whose name starts with it is deleted."""
+    name = f"hancut-test-{uuid.uuid4().hex}"
+    yield name
+    client.indices.delete(index=f"{name}*", expand_wildcards="all")

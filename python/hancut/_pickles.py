@@ -21,7 +21,13 @@ _MOVED = {
     "_tagging": ("hancut", "Tagger"),
     "_training": ("hancut", "train train_tagger"),
     "search._opensearch_bulk": ("hancut.search", "RejectedDocumentsError"),
+    "search._opensearch_index": ("hancut.search", "OpenSearchIndex"),
+    "search._plan": (
+        "hancut.search.query.plan",
+        "AnyWord Bool Everything Exists OneOf Phrase Range StartsWith Text Word",
+    ),
     "search._tantivy_field": ("hancut.search", "TantivyField"),
+    "search._tantivy_index": ("hancut.search", "TantivyIndex"),
 }
 
 

@@ -1,32 +1,6 @@
-import os
-import uuid
-
 import pytest
 
 from hancut.search import OpenSearchIndex, TantivyIndex
-
-
-@pytest.fixture(scope="session")
-def opensearch_url():
-    url = os.environ.get("HANCUT_OPENSEARCH_URL")
-    if not url:
-        pytest.skip("no OpenSearch server: use `python scripts/opensearch.py run -- pytest`")
-    return url
-
-
-@pytest.fixture(scope="session")
-def client(opensearch_url):
-    from opensearchpy import OpenSearch
-
-    return OpenSearch(opensearch_url, timeout=60)
-
-
-@pytest.fixture
-def index_name(client):
-    """The name of an index that does not exist yet, and is deleted afterwards."""
-    name = f"hancut-test-{uuid.uuid4().hex}"
-    yield name
-    client.indices.delete(index=f"{name},{name}.hancut", ignore_unavailable=True)
 
 
 class Engine:

@@ -237,7 +237,7 @@ def test_an_index_from_another_bundled_model_finds_everything_and_can_be_refresh
 @pytest.mark.parametrize(
     ("file", "content", "message"),
     [
-        ("hancut.json", json.dumps({"format": 2}), "format 2.*upgrade hancut"),
+        ("hancut.json", json.dumps({"format": 99}), "format 99.*upgrade hancut"),
         ("hancut.json", "[", "damaged"),
         ("generation-1/settings.zip", "PK", "damaged"),
         ("generation-1/meta.json", "{", "cannot read the index"),

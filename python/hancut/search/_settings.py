@@ -30,9 +30,9 @@ def default_analyzer() -> Analyzer:
 
 def check_version(version: object, index: object) -> None:
     """Refuse an index in a format that this release does not know."""
-    if version != FORMAT_VERSION:
+    if version not in range(1, FORMAT_VERSION + 1):
         raise SearchIndexError(
-            f"{index} has index format {version!r}, and this hancut reads format "
+            f"{index} has index format {version!r}, and this hancut reads formats up to "
             f"{FORMAT_VERSION}: upgrade hancut"
         )
 
@@ -45,6 +45,8 @@ class Settings:
     analyzer: Analyzer
     indexed_with: str
     """The fingerprint of the model that cut the documents."""
+    format: int = FORMAT_VERSION
+    """The layout of the documents. An index keeps it, for writing too, until it is reindexed."""
 
     @classmethod
     def new(cls, fields: dict[str, Field], analyzer: Analyzer | None) -> Settings:
@@ -63,6 +65,7 @@ class Settings:
         """A ZIP archive of the settings as JSON, with the model unless it is the bundled one."""
         segmenter = self.analyzer.segmenter
         settings = {
+            "format": self.format,
             "fields": {name: asdict(field) for name, field in self.fields.items()},
             "analyzer": self.analyzer.settings,
             "method": segmenter.method,
@@ -89,6 +92,7 @@ class Settings:
                 {name: Field(**field) for name, field in settings["fields"].items()},
                 Analyzer.from_settings(settings["analyzer"], segmenter=segmenter),
                 settings["indexed_with"],
+                settings.get("format", 1),
             )
         except (
             zipfile.BadZipFile,

@@ -10,13 +10,14 @@ from typing import TYPE_CHECKING, Any
 
 from hancut._analysis.analyzer import Analyzer
 from hancut._errors import SearchIndexError
+from hancut._pickles import public
 from hancut.search._documents import Checked, Document, check, checked_batches
 from hancut.search._fields import (
     FieldSpec,
     read_fields,
 )
 from hancut.search._index import SearchIndex
-from hancut.search._settings import FORMAT_VERSION, Settings, check_version
+from hancut.search._settings import Settings, check_version
 from hancut.search.query.plan import Everything
 from hancut.search.query.planner import Boosts, Filter, Planner
 
@@ -37,6 +38,7 @@ _INLINE_BYTES = 64_000
 _CHUNK_BYTES = 1_000_000
 
 
+@public("hancut.search")
 class OpenSearchIndex(SearchIndex):
     """The search of `TantivyIndex` on an OpenSearch cluster. Make one with `create` or `open`.
 
@@ -112,7 +114,7 @@ class OpenSearchIndex(SearchIndex):
         rejected: dict[str, str] = {}
         try:
             for batch in checked_batches(documents, self.fields):
-                rejected |= self._send(self._changes(batch))
+                rejected |= self._send(_changes(self._current.settings, batch))
         except Exception as error:
             if rejected:
                 error.add_note(f"Before that, {RejectedDocumentsError(rejected)}")
@@ -132,11 +134,17 @@ class OpenSearchIndex(SearchIndex):
         """
         self.commit()
         settings = Settings.new(self.fields, self.analyzer)
+        call(
+            self.client.indices.put_mapping,
+            self.patience,
+            index=self.name,
+            body=make_mappings(settings),
+        )
         hits = self._current.everything()
         rejected: dict[str, str] = {}
         while found := list(islice(hits, _BATCH)):
             batch = [check(stored_document(hit), settings.fields, 0) for hit in found]
-            changes = self._changes(batch)
+            changes = _changes(settings, batch)
             for change, hit in zip(changes, found, strict=True):
                 change.action["index"]["if_seq_no"] = hit["_seq_no"]
                 change.action["index"]["if_primary_term"] = hit["_primary_term"]
@@ -182,12 +190,13 @@ class OpenSearchIndex(SearchIndex):
             raise SearchIndexError(f"the index {self.name!r} has been deleted")
         return send(self.client, self.name, changes, self.patience)
 
-    def _changes(self, batch: list[Checked]) -> list[Change]:
-        bodies = make_bodies(self._current.settings, batch)
-        return [
-            Change(checked.id, {"index": _address(checked.id)}, body)
-            for checked, body in zip(batch, bodies, strict=True)
-        ]
+
+def _changes(settings: Settings, batch: list[Checked]) -> list[Change]:
+    bodies = make_bodies(settings, batch)
+    return [
+        Change(checked.id, {"index": _address(checked.id)}, body)
+        for checked, body in zip(batch, bodies, strict=True)
+    ]
 
 
 def _raise_if_any(rejected: dict[str, str]) -> None:
@@ -203,7 +212,7 @@ def _address(key: str) -> Json:
 def _save(client: OpenSearch, name: str, settings: Settings) -> Json:
     """Store large settings in a hidden index, and return the mapping's `_meta`."""
     packed = settings.pack()
-    meta: Json = {"format": FORMAT_VERSION}
+    meta: Json = {"format": settings.format}
     if len(packed) <= _INLINE_BYTES:
         return {"hancut": meta | {"settings": base64.b64encode(packed).decode()}}
     store = f"{name}.hancut"

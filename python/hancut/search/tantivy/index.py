@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING
 
 from hancut._analysis.analyzer import Analyzer
 from hancut._errors import SearchIndexError
+from hancut._pickles import public
 from hancut.search._documents import Document, checked_batches
 from hancut.search._fields import FieldSpec, read_fields
 from hancut.search._index import SearchIndex
@@ -26,6 +27,7 @@ if TYPE_CHECKING:
 _WRITE_FAILED = "writing failed, and the index is as it was at its last commit"
 
 
+@public("hancut.search")
 class TantivyIndex(SearchIndex):
     """A Chinese search index on tantivy. Make one with `create` or `open`.
 

@@ -1,0 +1,172 @@
+"""Indexes and tables that earlier releases made open whole, and everything in them is found."""
+
+import json
+import runpy
+import shutil
+from pathlib import Path
+
+import apsw
+import pytest
+import tantivy
+
+import hancut
+from hancut.search import OpenSearchIndex, TantivyField, TantivyIndex, sqlite
+
+MADE = runpy.run_path(Path(__file__).parents[2] / "fixtures/released/make.py")
+DOCUMENTS, TEXTS = MADE["DOCUMENTS"], MADE["TEXTS"]
+VARIANTS = "notes/異體字.txt"
+QUERIES = {
+    '+title:"长江大" +"gpu" +city:汉阳 +year:<1960 +km:1.67 +opened:1957-10': ["wuhan"],
+    "opened:2024-03-01": [7],
+    "opened:[2023 TO 2024]": [7, VARIANTS],
+    "year:<0": ["phone"],
+    "city:南*": [7],
+    '"上层 火车"~9': ["wuhan"],
+    '"火车 用"~9': [],
+    "256g*": ["phone"],
+    '"旧的" OR "删掉"': [],
+}
+
+
+@pytest.fixture(params=["tantivy", "opensearch"])
+def restore(request, released, tmp_path):
+    """Puts a stored index back, and returns a function that opens it."""
+
+    def on_disk(kind):
+        path = shutil.copytree(released / f"tantivy-{kind}", tmp_path / "index")
+        return lambda: TantivyIndex.open(path)
+
+    def on_server(kind):
+        client, name = map(request.getfixturevalue, ["client", "index_name"])
+        dump = (released / f"opensearch-{kind}.json").read_text(encoding="utf-8")
+        for each, stored in json.loads(dump.replace("INDEX_NAME", name)).items():
+            body = {"mappings": stored["mappings"], "settings": {"number_of_replicas": 0}}
+            client.indices.create(index=each, body=body)
+            documents = stored["documents"].items()
+            lines = [line for key, body in documents for line in ({"index": {"_id": key}}, body)]
+            assert not client.bulk(index=each, body=lines, refresh=True)["errors"]
+        return lambda: OpenSearchIndex.open(client, name)
+
+    return on_disk if request.param == "tantivy" else on_server
+
+
+def passages(text):
+    """Pieces of a text, as someone might copy them into a search box."""
+    text = text.removeprefix("<p>").partition("Running")[0]
+    return [text, *filter(None, text.replace("。", "，").split("，"))]
+
+
+def assert_finds_everything(index):
+    assert [index.get(document["id"]) for document in DOCUMENTS] == DOCUMENTS
+    assert list(index.ids()) == sorted(str(document["id"]) for document in DOCUMENTS)
+    assert {name: index.fields[name].kind for name in ("km", "opened")} == {
+        "km": "float",
+        "opened": "date",
+    }
+    assert index.fields["title"].boost == 2
+    for query, ids in QUERIES.items():
+        assert [hit.id for hit in index.query(query, sort="id")] == ids, query
+    assert [hit.id for hit in index.query("year:*", sort="-year")] == [7, "wuhan", "phone"]
+    assert [hit.id for hit in index.query("opened:*", sort="opened")] == ["wuhan", VARIANTS, 7]
+    for document in DOCUMENTS[:-1]:
+        body = document["body"]
+        for text in [document["title"], *([body] if isinstance(body, str) else body)]:
+            for passage in passages(text):
+                for hits in index.query(f'"{passage}"'), index.search(passage):
+                    assert hits[0].id == document["id"], passage
+                    assert any(
+                        snippet.spans for found in hits[0].summary().values() for snippet in found
+                    )
+    assert index.query('"长江大"')[0].spans["title"] == [(2, 5)]
+    assert index.search("长江大桥什么时候通车")[0].id == "wuhan"
+
+
+@pytest.mark.parametrize("kind", ["default", "own"])
+def test_an_index_opens_takes_changes_and_reindexes(restore, kind):
+    reopen = restore(kind)
+    assert_finds_everything(reopen())
+    with reopen() as index:
+        index.add([DOCUMENTS[2], {"id": "new", "title": "黄河铁桥", "opened": "1909-08-19"}])
+    assert [hit.id for hit in index.search("铁桥", filter={"opened": "1909"})] == ["new"]
+    with index:
+        index.delete("new")
+    assert_finds_everything(index)
+    index.reindex()
+    assert not reopen().stale
+    assert_finds_everything(reopen())
+
+
+def test_an_index_keeps_its_model_words_and_lists(restore, unpickle):
+    index = restore("own")()
+    for _ in ("as stored", "reindexed"):
+        assert not index.stale
+        segmenter = index.analyzer.segmenter
+        assert segmenter.model.to_bytes() == unpickle("model").to_bytes()
+        assert segmenter.entries == unpickle("segmenter").entries
+        assert "山间小筑" in index.analyzer("山间小筑")
+        for text, marked in {
+            "客栈": "民宿",
+            "西红柿": "番茄",
+            "runs": "Running",
+            "cpp": "C++",
+        }.items():
+            (hit,) = index.search(text)
+            assert [hit.doc["body"][start:end] for start, end in hit.spans["body"]] == [marked]
+        assert not index.query('"amp"')
+        index.reindex()
+
+
+@pytest.mark.parametrize("restore", ["opensearch"], indirect=True)
+def test_settings_that_are_stored_beside_an_index_are_found(restore):
+    index = restore("large")()
+    assert len(index.analyzer.segmenter.entries) == 4500
+    assert_finds_everything(index)
+
+
+@pytest.fixture
+def old_chain(released):
+    return hancut.Analyzer.from_settings(released / "analyzer.json")
+
+
+@pytest.mark.parametrize("step", ["keep the chain", "rebuild"])
+def test_an_sqlite_table(released, tmp_path, old_chain, step):
+    database = apsw.Connection(str(shutil.copy(released / "notes.sqlite", tmp_path)))
+    analyzer = old_chain if step == "keep the chain" else None
+    sqlite.register(database, analyzer)
+    if step == "rebuild":
+        database.execute("INSERT INTO notes(notes) VALUES ('rebuild')")
+    database.execute("INSERT INTO notes(notes) VALUES ('integrity-check')")
+    for text in TEXTS:
+        for passage in passages(text):
+            for query in f'"{passage}"', sqlite.match_expression(passage, analyzer):
+                assert (text,) in list(database.execute("SELECT body FROM notes(?)", [query]))
+
+
+@pytest.mark.parametrize("step", ["keep the chain", "keep the pickle", "rebuild"])
+def test_a_tantivy_schema_of_ones_own(released, tmp_path, old_chain, unpickle, step):
+    own = tantivy.Index.open(str(shutil.copytree(released / "own-schema", tmp_path / "own")))
+    body = {
+        "keep the chain": TantivyField("body", old_chain),
+        "keep the pickle": unpickle("tantivy-field"),
+        "rebuild": TantivyField("body"),
+    }[step]
+    searcher = own.searcher()
+    with own.writer(num_threads=1) as writer:
+        if step == "rebuild":
+            writer.delete_all_documents()
+            for _, address in searcher.search(tantivy.Query.all_query(), searcher.num_docs).hits:
+                stored = searcher.doc(address)
+                document = tantivy.Document(number=stored.get_first("number"))
+                body.fill(document, body.texts(stored))
+                writer.add_document(document)
+        document = tantivy.Document(number=len(TEXTS))
+        body.fill(document, "黄河铁桥")
+        writer.add_document(document)
+    own.reload()
+    searcher = own.searcher()
+    for number, text in enumerate([*TEXTS, "黄河铁桥"]):
+        for passage in passages(text):
+            for query in f'"{passage}"', passage:
+                compiled = body.query(own.schema, query, syntax=query != passage)
+                best = searcher.doc(searcher.search(compiled).hits[0][1])
+                assert (best.get_first("number"), body.texts(best)) == (number, [text])
