@@ -67,8 +67,20 @@ def test_an_old_pickle_works(unpickle, name):
     assert CHECKS[name](unpickle(name))
 
 
-@pytest.mark.parametrize(
-    "name", sorted(set(NAMES) - {"hits", "phrase-hit", "names", "jieba-posseg"})
-)
+@pytest.mark.parametrize("name", sorted(set(NAMES) - {"hits", "phrase-hit", "names"}))
 def test_a_new_pickle_names_only_public_paths(unpickle, name):
     assert CHECKS[name](PublicOnly(io.BytesIO(pickle.dumps(unpickle(name)))).load())
+
+
+def test_a_copy_of_the_bundled_model_is_stored_whole(tmp_path):
+    """So it stays that model when a later release bundles another."""
+    bundled = hancut.Model.bundled()
+    analyzer = hancut.Analyzer(hancut.Segmenter(hancut.Model.from_bytes(bundled.to_bytes())))
+    search.TantivyIndex.create(tmp_path / "index", ["body"], analyzer)
+    for stored in (
+        pickle.loads(pickle.dumps(analyzer)),
+        search.TantivyIndex.open(tmp_path / "index").analyzer,
+    ):
+        assert stored.segmenter.model is not bundled
+        assert stored.segmenter.model.fingerprint == bundled.fingerprint
+    assert pickle.loads(pickle.dumps(hancut.Analyzer())).segmenter.model is bundled

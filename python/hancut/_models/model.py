@@ -52,7 +52,8 @@ class Model(training.Model, Trained):
         return type(self)(self._with_tagger(tagger))
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return (Model.bundled, ()) if self.is_bundled else Trained.__reduce__(self)
+        # A copy is stored whole, so that it stays this model when a release bundles another.
+        return (Model.bundled, ()) if self is bundled() else Trained.__reduce__(self)
 
     def __repr__(self) -> str:
         return f"<hancut.Model method={self.method!r}, fingerprint={self.fingerprint!r}>"

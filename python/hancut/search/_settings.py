@@ -75,7 +75,7 @@ class Settings:
         packed = io.BytesIO()
         with zipfile.ZipFile(packed, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
             archive.writestr(_SETTINGS, json.dumps(settings))
-            if not segmenter.model.is_bundled:
+            if segmenter.model is not Model.bundled():  # A copy must outlast an upgrade.
                 archive.writestr(_MODEL, segmenter.model.to_bytes())
         return packed.getvalue()
 
