@@ -72,24 +72,35 @@ class POSTokenizer:
         """See `Tokenizer.initialize`."""
         self.tokenizer.initialize(dictionary)
 
+    def lcut(self, sentence: str, HMM: bool = True) -> list[pair]:
+        """The words of `sentence` with their tags."""
+        tagged = self.tokenizer._segmenter(HMM).tag(_text(sentence))
+        return [pair(word, _flag(word, tag)) for word, tag in tagged]
+
+    def cut(self, sentence: str, HMM: bool = True) -> Iterator[pair]:
+        """`lcut` as a generator."""
+        yield from self.lcut(sentence, HMM)
+
+
+class ModuleTokenizer(POSTokenizer):
+    """The module's functions are its methods, so that a pool gets the added words with them."""
+
     def lcut(self, sentence: str, HMM: bool = True, use_paddle: bool = False) -> list[pair]:
         """The words of `sentence` with their tags.
 
         >>> lcut("我爱北京")
         [pair('我', 'r'), pair('爱', 'v'), pair('北京', 'ns')]
         """
-        tagged = self.tokenizer._segmenter(HMM).tag(_text(sentence))
-        return [pair(word, _flag(word, tag)) for word, tag in tagged]
+        return super().lcut(sentence, HMM)
 
     def cut(self, sentence: str, HMM: bool = True, use_paddle: bool = False) -> Iterator[pair]:
         """`lcut` as a generator."""
-        yield from self.lcut(sentence, HMM)
+        return super().cut(sentence, HMM)
 
 
-_ModuleTokenizer = POSTokenizer  # The pickles of 0.1.0 name it.
+_ModuleTokenizer = ModuleTokenizer  # The pickles of 0.1.0 name it.
 
-# The module's functions are methods, so that a pool gets the added words with them.
-dt = POSTokenizer(jieba.dt)
+dt = ModuleTokenizer(jieba.dt)
 cut = dt.cut
 initialize = dt.initialize
 lcut = dt.lcut
