@@ -8,6 +8,7 @@
 """
 
 from ._fields import Between, Field
+from ._headings import Heading
 from ._highlight import Highlight, highlight
 from ._hits import Hit, Hits
 from ._index import SearchIndex
@@ -19,6 +20,7 @@ from .tantivy.index import TantivyIndex
 __all__ = [
     "Between",
     "Field",
+    "Heading",
     "Highlight",
     "Hit",
     "Hits",

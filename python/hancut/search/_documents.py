@@ -16,6 +16,9 @@ from ._fields import Field, Value, interval, keyword
 
 Document: TypeAlias = Mapping[str, Any]
 
+SOURCE_FILE = "$hancut:file"
+"""The key under which `hancut index` notes the file of a row. Users are not shown it."""
+
 _BATCH_DOCUMENTS = 500
 _BATCH_BYTES = 1_000_000
 _DATE_TAG = "$hancut:date"
@@ -115,6 +118,12 @@ def load(source: bytes) -> dict[str, Any]:
     text = source.decode("utf-8", "surrogatepass")
     document: dict[str, Any] = (_decode_dates if _DATE_TAG in text else _decode)(text)[0]
     return document
+
+
+def as_given(stored: dict[str, Any]) -> dict[str, Any]:
+    """A stored document, as its user knows it."""
+    stored.pop(SOURCE_FILE, None)
+    return stored
 
 
 def _is_missing(value: object) -> bool:

@@ -11,8 +11,9 @@ from hancut._errors import QueryError
 from hancut._native import search as native
 from hancut._terminal import harmless
 
-from ._documents import text_values
+from ._documents import as_given, text_values
 from ._fields import Field
+from ._headings import Heading, heading_above
 from ._highlight import Highlight, Span, matcher
 from .query.plan import Node
 
@@ -53,7 +54,7 @@ class Hit:
     def __init__(self, doc: dict[str, Any], score: float | None, highlighter: Highlighter) -> None:
         self.id: str | int = doc["id"]
         self.score = score
-        self.doc = doc
+        self.doc = as_given(doc)
         self._highlighter = highlighter
         self._highlights: dict[str, list[Highlight]] = {}
 
@@ -68,6 +69,14 @@ class Hit:
             values = [value.spans for value in self.highlights(name)]
             spans[name] = values if isinstance(self.doc.get(name), list) else values[0]
         return spans
+
+    @property
+    def heading(self) -> Heading | None:
+        """In a page of Markdown or HTML, the heading above the best snippet of the body."""
+        if not self.doc.get("headings") or "body" not in self._highlighter.names:
+            return None
+        best = self.snippets("body", 1)
+        return heading_above(best[0], self.doc["headings"]) if best else None
 
     def highlights(self, field: str) -> list[Highlight]:
         """Each value of a text field, whole, with its spans."""

@@ -12,7 +12,7 @@ from typing import Any, Protocol, Self
 from hancut._analysis.analyzer import Analyzer
 from hancut._errors import QueryError
 
-from ._documents import Document, read_id
+from ._documents import Document, as_given, read_id
 from ._fields import Field, keyword
 from ._hits import Highlighter, Hit, Hits
 from ._settings import Settings
@@ -63,7 +63,7 @@ class SearchIndex(ABC):
     def get(self, id: str | int) -> dict[str, Any] | None:
         """The committed document with this id, or `None`."""
         found = self._reader().find(OneOf("id", [read_id(id, "the id")]), Page(0, 1))
-        return found[0][1] if found else None
+        return as_given(found[0][1]) if found else None
 
     def ids(self, prefix: str = "") -> Iterator[str]:
         """The committed ids that start with `prefix`, as sorted strings."""

@@ -70,6 +70,10 @@ def run(options: argparse.Namespace) -> None:
 def _as_text(hit: Hit, rank: int) -> str:
     score = "" if hit.score is None else f"  ({hit.score:.2f})"
     lines = [f"{rank}. {printable(str(hit.id))}{score}"]
+    # A heading that opens the page tells nothing new.
+    if (heading := hit.heading) and heading.start:
+        anchor = f"  #{heading.anchor}" if heading.anchor else ""
+        lines.append(f"   under: {printable(heading.text + anchor)}")
     for name, snippets in hit.summary().items():
         lines += [f"   {printable(name)}: {_one_line(snippet)}" for snippet in snippets]
     return "\n".join(lines)
@@ -85,7 +89,8 @@ def _as_json(hit: Hit, total: int) -> str:
         name: [{key: getattr(snippet, key) for key in _SNIPPET_KEYS} for snippet in found]
         for name, found in hit.summary().items()
     }
+    heading = hit.heading
     record: dict[str, Any] = {"id": hit.id, "score": hit.score, "total": total, "spans": hit.spans}
-    record |= {"snippets": snippets, "doc": hit.doc}
+    record |= {"snippets": snippets, "heading": heading and heading._asdict(), "doc": hit.doc}
     line = json.dumps(record, ensure_ascii=False, default=lambda date: date.isoformat())
     return printable_json(line)
