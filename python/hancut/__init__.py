@@ -24,7 +24,7 @@ from ._errors import (
 )
 from ._models.model import Model
 from ._models.tagger import Tagger
-from ._native import Token, __version__
+from ._native import Token, WordColumn, __version__
 
 if TYPE_CHECKING:
     from ._analysis.analyzer import AnalyzedToken, Analyzer, TokenStream
@@ -64,6 +64,7 @@ __all__ = [
     "Tagger",
     "Token",
     "TokenStream",
+    "WordColumn",
     "__version__",
     "cut",
     "discover",

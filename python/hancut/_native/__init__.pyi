@@ -11,6 +11,7 @@ __all__ = [
     "Segmenter",
     "Token",
     "UserWords",
+    "WordColumn",
     "__version__",
     "analysis",
     "keywords",
@@ -47,6 +48,11 @@ class UserWords:
     def get(self, word: str) -> tuple[str, int, str | None] | None: ...
     def entries(self) -> list[tuple[str, str, int, str | None]]: ...
 
+@final
+class WordColumn:
+    def __arrow_c_array__(self, requested_schema: object = None) -> tuple[object, object]: ...
+    def __len__(self) -> int: ...
+
 @disjoint_base
 class Segmenter:
     def __new__(cls, model: training.Model, method: str | None, words: UserWords) -> Self: ...
@@ -67,6 +73,9 @@ class Segmenter:
     def cut_batch(
         self, texts: Iterable[str], threads: int | None = None, *, mode: str = "precise"
     ) -> list[list[str]]: ...
+    def cut_column(
+        self, column: object, threads: int | None = None, *, mode: str = "precise"
+    ) -> WordColumn: ...
     def tokenize_batch(
         self,
         texts: Iterable[str],

@@ -4,7 +4,7 @@ from typing import Self, final
 
 from typing_extensions import disjoint_base
 
-from . import Segmenter
+from . import Segmenter, WordColumn
 from .tagging import Tagger
 
 __all__ = ["AnalyzedToken", "Analyzer"]
@@ -45,4 +45,5 @@ class Analyzer:
         self, texts: Iterable[str], threads: int | None = None, *, offsets: str = "char"
     ) -> list[list[AnalyzedToken]]: ...
     def terms_batch(self, texts: Iterable[str], threads: int | None = None) -> list[list[str]]: ...
+    def terms_column(self, column: object, threads: int | None = None) -> WordColumn: ...
     def _stream(self, text: str, offsets: str) -> tuple[list[AnalyzedToken], int, int]: ...

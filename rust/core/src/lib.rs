@@ -20,7 +20,7 @@ pub mod text;
 pub use error::{Error, Result};
 pub use methods::Method;
 pub use model::Model;
-pub use segment::{Mode, Scratch, Segmenter, user_words};
+pub use segment::{Mode, Piece, Scratch, Segmenter, user_words};
 pub use tag::Tagger;
 pub use text::Span;
 

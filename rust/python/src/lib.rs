@@ -35,6 +35,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add("MAX_TEXT_LENGTH", hancut_core::text::MAX_TEXT_LENGTH)?;
     module.add_class::<encoding::PyDecoder>()?;
     module.add_class::<segmenter::PySegmenter>()?;
+    module.add_class::<batch::column::WordColumn>()?;
     module.add_class::<user_words::PyUserWords>()?;
     module.add("Token", objects::token::class(py)?)?;
     // Listed in sys.modules too, so that they can be imported and their classes pickled.

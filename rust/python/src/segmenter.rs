@@ -6,17 +6,17 @@ use std::sync::Arc;
 
 use hancut_core::internal::hmm::choices::check_graph_text;
 use hancut_core::internal::nbest::best_cuts;
-use hancut_core::text::{OffsetUnit, join, push_utf8};
-use hancut_core::{Mode, Segmenter, Span};
+use hancut_core::text::{OffsetUnit, check_length, join, push_utf8};
+use hancut_core::{Mode, Piece, Segmenter, Span};
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyInt, PyList, PyString};
 
-use crate::batch;
+use crate::batch::{self, column, column::WordColumn};
 use crate::error::OrRaise;
 use crate::model::PyModel;
 use crate::objects::string_cache::word_list;
-use crate::objects::strings::{Text, code_points, new_string};
+use crate::objects::strings::{Text, code_points, concatenate, new_string};
 use crate::objects::token::token_list;
 use crate::tagging::PyTagger;
 use crate::user_words::PyUserWords;
@@ -53,23 +53,27 @@ impl PySegmenter {
         })
     }
 
-    /// The list of `finish(text, words)` for each of `texts`.
+    /// The list of `finish(text, words, offset)` for each of `texts`, or for their pieces.
     fn map_words<'py>(
         &self,
         texts: &Bound<'py, PyAny>,
         mode: Mode,
         threads: Option<isize>,
-        finish: impl Fn(&[u32], &[Span]) -> PyResult<Bound<'py, PyList>>,
+        in_pieces: bool,
+        finish: impl Fn(&[u32], &[Span], u32) -> PyResult<Bound<'py, PyList>>,
     ) -> PyResult<Bound<'py, PyList>> {
-        let work = |space: &mut Workspace, text: Text<'_>| {
+        let work = |space: &mut Workspace, text: Text<'_>, piece: &Piece| {
             space.segment(&self.0, text, mode);
+            space.keep_own(piece);
             space.words.clone()
         };
         let mut codes = Vec::new();
-        batch::map(texts, threads, work, |text, words| {
+        let finish = |text: Text<'_>, piece: &Piece, words: Vec<Span>| {
             text.read_into(&mut codes);
-            finish(&codes, &words).map(Bound::into_any)
-        })
+            finish(&codes, &words, piece.context.start as u32).map(Bound::into_any)
+        };
+        let merge = |lists| concatenate(texts.py(), lists);
+        batch::map_pieces(texts, threads, in_pieces.then_some(&self.0), work, finish, merge)
     }
 }
 
@@ -129,7 +133,7 @@ impl PySegmenter {
     ) -> PyResult<Bound<'py, PyList>> {
         let unit: OffsetUnit = offsets.parse().or_raise()?;
         self.with_words(text, mode.parse().or_raise()?, |space| {
-            token_list(text.py(), &space.text, &space.words, unit)
+            token_list(text.py(), &space.text, &space.words, unit, 0)
         })
     }
 
@@ -230,7 +234,7 @@ impl PySegmenter {
         threads: Option<isize>,
         mode: &str,
     ) -> PyResult<Bound<'py, PyList>> {
-        self.map_words(texts, mode.parse().or_raise()?, threads, |text, words| {
+        self.map_words(texts, mode.parse().or_raise()?, threads, true, |text, words, _| {
             word_list(texts.py(), text, words)
         })
     }
@@ -245,8 +249,10 @@ impl PySegmenter {
         offsets: &str,
     ) -> PyResult<Bound<'py, PyList>> {
         let unit: OffsetUnit = offsets.parse().or_raise()?;
-        self.map_words(texts, mode.parse().or_raise()?, threads, |text, words| {
-            token_list(texts.py(), text, words, unit)
+        // Where a piece starts is known only in characters.
+        let in_pieces = unit == OffsetUnit::Char;
+        self.map_words(texts, mode.parse().or_raise()?, threads, in_pieces, |text, words, base| {
+            token_list(texts.py(), text, words, unit, base)
         })
     }
 
@@ -263,11 +269,37 @@ impl PySegmenter {
         mode: &str,
     ) -> PyResult<Bound<'py, PyList>> {
         let mode = mode.parse().or_raise()?;
-        let work = |space: &mut Workspace, text: Text<'_>| {
+        let work = |space: &mut Workspace, text: Text<'_>, piece: &Piece| {
             space.segment(&self.0, text, mode);
+            space.keep_own(piece);
             space.join(&sep.0).to_vec()
         };
-        batch::map(texts, threads, work, |_, joined| new_string(texts.py(), &joined))
+        let finish = |_: Text<'_>, _: &Piece, joined: Vec<u32>| new_string(texts.py(), &joined);
+        let merge = |mut parts: Vec<Bound<'py, PyAny>>| {
+            parts.retain(|part| !part.is_empty().unwrap_or(false));
+            new_string(texts.py(), &sep.0)?.call_method1("join", (parts,))
+        };
+        batch::map_pieces(texts, threads, Some(&self.0), work, finish, merge)
+    }
+
+    /// `cut` for each row of an Arrow string column, as an Arrow list column. Nulls stay null.
+    ///
+    /// `column` is from pyarrow, Polars, pandas or DuckDB. `threads` is by default one for each core.
+    #[pyo3(signature = (column, threads = None, *, mode = "precise"))]
+    fn cut_column(
+        &self,
+        column: &Bound<'_, PyAny>,
+        threads: Option<isize>,
+        mode: &str,
+    ) -> PyResult<WordColumn> {
+        let mode = mode.parse().or_raise()?;
+        column::map(column, threads, |space: &mut Workspace, text, rows| {
+            check_length(text.len())?;
+            space.words.clear();
+            self.0.segment(text, mode, &mut space.scratch, &mut space.words);
+            rows.push(text, space.words.iter().copied());
+            Ok(())
+        })
     }
 }
 

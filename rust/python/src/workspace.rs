@@ -4,7 +4,7 @@ use std::cell::Cell;
 use std::thread::LocalKey;
 
 use hancut_core::text::join;
-use hancut_core::{Mode, Scratch, Segmenter, Span};
+use hancut_core::{Mode, Piece, Scratch, Segmenter, Span};
 use pyo3::marker::Ungil;
 use pyo3::prelude::*;
 
@@ -68,6 +68,18 @@ impl Workspace {
         text.read_into(&mut self.text);
         self.words.clear();
         segmenter.segment(&self.text, mode, &mut self.scratch, &mut self.words);
+    }
+
+    /// Keeps the words that are the piece's own, after its context has been cut.
+    #[inline]
+    pub fn keep_own(&mut self, piece: &Piece) {
+        if piece.own != piece.context {
+            let [start, end] = [piece.own.start, piece.own.end].map(|at| {
+                self.words.partition_point(|word| piece.context.start + (word.start as usize) < at)
+            });
+            self.words.truncate(end);
+            self.words.drain(..start);
+        }
     }
 
     /// The words that are not blank, with `separator` between them.

@@ -2,6 +2,7 @@
 
 pub mod nbest;
 mod overlapping;
+mod pieces;
 mod placement;
 pub mod user_words;
 
@@ -14,6 +15,8 @@ use crate::text::atoms::Atoms;
 use crate::text::{MAX_TOKEN_LENGTH, Span};
 use crate::{Error, Method, Model, Result};
 use user_words::{Match, Role, UserWords};
+
+pub use pieces::Piece;
 
 /// Which words to give.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

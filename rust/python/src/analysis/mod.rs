@@ -10,7 +10,7 @@ use hancut_core::text::OffsetUnit;
 use pyo3::prelude::*;
 use pyo3::types::PyList;
 
-use crate::batch;
+use crate::batch::{self, column, column::WordColumn};
 use crate::error::OrRaise;
 use crate::objects::strings::Text;
 use crate::segmenter::PySegmenter;
@@ -153,6 +153,21 @@ impl PyAnalyzer {
         threads: Option<isize>,
     ) -> PyResult<Bound<'py, PyList>> {
         self.map_tokens(texts, threads, OffsetUnit::Char, term_list)
+    }
+
+    /// `terms` for each row of an Arrow string column, as an Arrow list column. Nulls stay null.
+    #[pyo3(signature = (column, threads = None))]
+    fn terms_column(
+        &self,
+        column: &Bound<'_, PyAny>,
+        threads: Option<isize>,
+    ) -> PyResult<WordColumn> {
+        column::map(column, threads, |space: &mut Workspace, text, rows| {
+            self.core.check_length(text.len())?;
+            self.core.analyze(text, &mut space.scratch, &mut space.tokens);
+            rows.push(space.tokens.chars(), space.tokens.iter().map(|token| token.term));
+            Ok(())
+        })
     }
 
     fn _stream<'py>(

@@ -1,6 +1,7 @@
 //! Python strings to code points and back, with no UTF-8 in between.
 
 use hancut_core::text::check_length;
+use hancut_core::{Piece, Segmenter};
 use pyo3::ffi;
 use pyo3::prelude::*;
 use pyo3::types::string::PyStringData;
@@ -30,6 +31,26 @@ impl<'a> Text<'a> {
             PyStringData::Ucs1(codes) => codes.len(),
             PyStringData::Ucs2(codes) => codes.len(),
             PyStringData::Ucs4(codes) => codes.len(),
+        }
+    }
+
+    /// [`Segmenter::pieces`], each with the text of its context.
+    pub fn pieces(self, segmenter: &Segmenter, length: usize) -> Vec<(Self, Piece)> {
+        macro_rules! divide {
+            ($width:ident, $codes:ident) => {{
+                let context =
+                    |piece: &Piece| Self(PyStringData::$width(&$codes[piece.context.clone()]));
+                segmenter
+                    .pieces($codes, length)
+                    .into_iter()
+                    .map(|piece| (context(&piece), piece))
+                    .collect()
+            }};
+        }
+        match self.0 {
+            PyStringData::Ucs1(codes) => divide!(Ucs1, codes),
+            PyStringData::Ucs2(codes) => divide!(Ucs2, codes),
+            PyStringData::Ucs4(codes) => divide!(Ucs4, codes),
         }
     }
 
@@ -90,4 +111,24 @@ pub fn new_list<'py>(
         }
         Ok(list.cast_into_unchecked())
     }
+}
+
+/// One list of the items of `lists`, which nobody else has seen. Items are moved, not touched.
+pub fn concatenate<'py>(
+    py: Python<'py>,
+    lists: Vec<Bound<'py, PyAny>>,
+) -> PyResult<Bound<'py, PyAny>> {
+    let lists = lists.into_iter().map(Bound::cast_into::<PyList>).collect::<Result<Vec<_>, _>>()?;
+    let mut places =
+        lists.iter().flat_map(|list| (0..list.len()).map(move |at| (list, at as isize)));
+    let whole = new_list(py, lists.iter().map(|list| list.len()).sum(), |_| {
+        let (list, at) = places.next().expect("as many as were counted");
+        // SAFETY: the slot is in its list and gives up its reference. Dropping a list skips nulls.
+        unsafe {
+            let item = ffi::PyList_GET_ITEM(list.as_ptr(), at);
+            ffi::PyList_SET_ITEM(list.as_ptr(), at, std::ptr::null_mut());
+            Ok(Bound::from_owned_ptr(py, item))
+        }
+    });
+    whole.map(Bound::into_any)
 }

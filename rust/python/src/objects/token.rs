@@ -55,16 +55,17 @@ impl<'py> Integers<'py> {
     }
 }
 
-/// A list of the tokens of `words`.
+/// A list of the tokens of `words`, in a `text` that starts at the offset `base`.
 pub fn token_list<'py>(
     py: Python<'py>,
     text: &[u32],
     words: &[Span],
     unit: OffsetUnit,
+    base: u32,
 ) -> PyResult<Bound<'py, PyList>> {
     let (class, mut integers) = (class(py)?, Integers::new(py));
     let offsets = if unit == OffsetUnit::Char { Vec::new() } else { unit.offsets(text) };
-    let mut offset = |at: u32| integers.get(offsets.get(at as usize).copied().unwrap_or(at));
+    let mut offset = |at: u32| integers.get(base + offsets.get(at as usize).copied().unwrap_or(at));
     map_strings(py, text, words, |at, word| {
         new_token(class, [word, offset(words[at].start), offset(words[at].end)])
     })

@@ -1,0 +1,190 @@
+//! Arrow columns in and out, through the PyCapsule interface, with no Python object for a word.
+
+use std::ffi::CStr;
+use std::sync::Arc;
+
+use arrow_array::cast::AsArray;
+use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema, from_ffi, to_ffi};
+use arrow_array::ffi_stream::ArrayStreamReader;
+use arrow_array::{
+    Array, ArrayReader, ArrayRef, LargeListArray, LargeStringArray, NullArray, make_array,
+};
+use arrow_buffer::OffsetBuffer;
+use arrow_schema::{ArrowError, DataType, Field};
+use hancut_core::Span;
+use hancut_core::text::{OffsetUnit, push_utf8};
+use pyo3::exceptions::{PyTypeError, PyValueError};
+use pyo3::prelude::*;
+use pyo3::types::PyCapsule;
+
+use super::threads::for_each_chunk;
+use crate::error::{OrRaise, wrong_type};
+
+const SCHEMA: &CStr = c"arrow_schema";
+const ARRAY: &CStr = c"arrow_array";
+const STREAM: &CStr = c"arrow_array_stream";
+
+/// An Arrow column of lists of words. Pass it to `polars.Series`, `pyarrow.array` or the like.
+#[pyclass(frozen, module = "hancut")]
+pub struct WordColumn(LargeListArray);
+
+#[pymethods]
+impl WordColumn {
+    /// The interface lets a producer ignore the schema that is asked for.
+    #[pyo3(signature = (requested_schema = None))]
+    fn __arrow_c_array__<'py>(
+        &self,
+        py: Python<'py>,
+        requested_schema: Option<Bound<'py, PyAny>>,
+    ) -> PyResult<(Bound<'py, PyCapsule>, Bound<'py, PyCapsule>)> {
+        let _ = requested_schema;
+        let (array, _) = to_ffi(&self.0.to_data()).map_err(arrow_error)?;
+        let field = Field::new("", self.0.data_type().clone(), true);
+        let schema = FFI_ArrowSchema::try_from(field).map_err(arrow_error)?;
+        Ok((
+            PyCapsule::new_with_value(py, schema, SCHEMA)?,
+            PyCapsule::new_with_value(py, array, ARRAY)?,
+        ))
+    }
+
+    fn __len__(&self) -> usize {
+        self.0.len()
+    }
+
+    fn __repr__(&self) -> String {
+        format!("<hancut.WordColumn of {} rows>", self.0.len())
+    }
+}
+
+/// The words of some rows, as Arrow lays them out, but for the first offset of 0.
+#[derive(Default)]
+pub struct Rows {
+    bytes: Vec<u8>,
+    word_ends: Vec<i64>,
+    row_ends: Vec<i64>,
+    text: Vec<u32>,
+}
+
+impl Rows {
+    /// Adds these words of `text` to the current row.
+    #[inline]
+    pub fn push(&mut self, text: &[u32], words: impl Iterator<Item = Span>) {
+        let mut end = self.word_ends.last().copied().unwrap_or(0);
+        self.text.clear();
+        self.word_ends.extend(words.map(|word| {
+            for &code in &text[word.range()] {
+                self.text.push(code);
+                end += i64::from(OffsetUnit::Utf8.width(code));
+            }
+            end
+        }));
+        push_utf8(&self.text, &mut self.bytes);
+    }
+}
+
+/// The words that `work` pushes for each row of `column`. Nulls stay null.
+pub fn map<Scratch: Default + Send>(
+    column: &Bound<'_, PyAny>,
+    threads: Option<isize>,
+    work: impl Fn(&mut Scratch, &[u32], &mut Rows) -> hancut_core::Result<()> + Sync,
+) -> PyResult<WordColumn> {
+    let arrays = import(column)?;
+    let mut texts = Vec::with_capacity(arrays.iter().map(|array| array.len()).sum());
+    arrays.iter().try_for_each(|array| read_strings(array, &mut texts))?;
+    let mut chunks = Vec::new();
+    for_each_chunk(
+        column.py(),
+        texts.iter().map(|text| text.map_or(0, str::len)),
+        threads,
+        |(scratch, codes): &mut (Scratch, Vec<u32>), chunk| {
+            let mut rows = Rows::default();
+            for text in &texts[chunk] {
+                codes.clear();
+                codes.extend(text.unwrap_or_default().chars().map(u32::from));
+                work(scratch, codes, &mut rows)?;
+                rows.row_ends.push(rows.word_ends.len() as i64);
+            }
+            Ok(rows)
+        },
+        |chunk, rows| rows.map(|rows| chunks.push((chunk.start, rows))).or_raise(),
+    )?;
+    chunks.sort_by_key(|&(start, _)| start);
+    let sum = |length: fn(&Rows) -> usize| chunks.iter().map(|(_, rows)| length(rows)).sum();
+    let mut bytes = Vec::with_capacity(sum(|rows| rows.bytes.len()));
+    let (mut word_ends, mut row_ends) = (vec![0], vec![0]);
+    word_ends.reserve(sum(|rows| rows.word_ends.len()));
+    for (_, rows) in chunks {
+        row_ends.extend(rows.row_ends.iter().map(|end| end + word_ends.len() as i64 - 1));
+        word_ends.extend(rows.word_ends.iter().map(|end| end + bytes.len() as i64));
+        bytes.extend_from_slice(&rows.bytes);
+    }
+    let offsets = OffsetBuffer::new(word_ends.into());
+    // SAFETY: `Rows::push` writes UTF-8, and ends each word after a whole character.
+    let words = unsafe { LargeStringArray::new_unchecked(offsets, bytes.into(), None) };
+    Ok(WordColumn(LargeListArray::new(
+        Field::new_list_field(DataType::LargeUtf8, true).into(),
+        OffsetBuffer::new(row_ends.into()),
+        Arc::new(words),
+        Some(texts.iter().map(Option::is_some).collect()),
+    )))
+}
+
+/// The chunks of anything that has the Arrow PyCapsule interface.
+fn import(column: &Bound<'_, PyAny>) -> PyResult<Vec<ArrayRef>> {
+    if let Some(export) = column.getattr_opt("__arrow_c_stream__")? {
+        let capsule = export.call0()?.cast_into::<PyCapsule>()?;
+        let stream = capsule.pointer_checked(Some(STREAM))?.cast().as_ptr();
+        // SAFETY: a capsule of this name holds a stream, which is moved out and marked released.
+        let reader = unsafe { ArrayStreamReader::from_raw(stream) }.map_err(arrow_error)?;
+        // Polars gives a column of no type a buffer, which the reader would refuse.
+        return match reader.field().data_type() {
+            DataType::Null => Ok(vec![Arc::new(NullArray::new(column.len()?))]),
+            _ => reader.collect::<Result<_, _>>().map_err(arrow_error),
+        };
+    }
+    let Some(export) = column.getattr_opt("__arrow_c_array__")? else {
+        let wanted = "column must be an Arrow, Polars or pandas column (batch calls take lists)";
+        return Err(wrong_type(wanted, column));
+    };
+    let (schema, array): (Bound<'_, PyCapsule>, Bound<'_, PyCapsule>) =
+        export.call0()?.extract()?;
+    let (schema, array) =
+        (schema.pointer_checked(Some(SCHEMA))?, array.pointer_checked(Some(ARRAY))?);
+    // SAFETY: capsules of these names hold a schema, which is only read, and an array of that
+    // schema, which is moved out and marked released.
+    let data = unsafe {
+        from_ffi(FFI_ArrowArray::from_raw(array.cast().as_ptr()), schema.cast().as_ref())
+    };
+    Ok(vec![make_array(data.map_err(arrow_error)?)])
+}
+
+fn read_strings<'a>(array: &'a ArrayRef, texts: &mut Vec<Option<&'a str>>) -> PyResult<()> {
+    let first = texts.len();
+    match array.data_type() {
+        DataType::Utf8 => texts.extend(array.as_string::<i32>()),
+        DataType::LargeUtf8 => texts.extend(array.as_string::<i64>()),
+        DataType::Utf8View => texts.extend(array.as_string_view()),
+        // DuckDB gives a table of one column.
+        DataType::Struct(fields) if fields.len() == 1 => {
+            read_strings(array.as_struct().column(0), texts)?;
+        }
+        // A column that holds no value often has no type, or that of numbers.
+        _ if array.logical_null_count() == array.len() => texts.resize(first + array.len(), None),
+        DataType::Dictionary(..) => {
+            let (categories, mut values) = (array.as_any_dictionary(), Vec::new());
+            read_strings(categories.values(), &mut values)?;
+            texts.extend(categories.normalized_keys().into_iter().map(|key| values[key]));
+        }
+        other => {
+            let fault = format!("column must be one column of strings, not of type {other}");
+            return Err(PyTypeError::new_err(fault));
+        }
+    }
+    let nulls = array.nulls().into_iter().flatten().enumerate().filter(|&(_, valid)| !valid);
+    nulls.for_each(|(at, _)| texts[first + at] = None);
+    Ok(())
+}
+
+fn arrow_error(error: ArrowError) -> PyErr {
+    PyValueError::new_err(format!("cannot exchange the Arrow column: {error}"))
+}
