@@ -34,7 +34,7 @@ def test_text_without_words_has_no_tokens_but_a_final_offset(text):
 
 
 def test_default_chain_keeps_every_script_and_emoji():
-    text = "ひらがな 한국어 Ελλάδα 𠮷 👨‍👩‍👧 C++ 3.5%"
+    text = "ひらがな 한국어 Ελλάδα 𩸽 👨‍👩‍👧 C++ 3.5%"
     kept = "".join(Analyzer(tokenizer="precise")(text))
     assert kept == text.casefold().replace(" ", "")
 

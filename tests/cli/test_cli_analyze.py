@@ -14,10 +14,10 @@ def test_table_shows_each_term_beside_its_original(cli):
 
 
 def test_json_is_elasticsearchs_with_gaps_between_values(cli):
-    answer = json.loads(cli("analyze", "--json", "𠮷！！", "天气").stdout)
+    answer = json.loads(cli("analyze", "--json", "𩸽！！", "天气").stdout)
     assert answer == {
         "tokens": [
-            {"token": "𠮷", "start_offset": 0, "end_offset": 2, "type": "han", "position": 0},
+            {"token": "𩸽", "start_offset": 0, "end_offset": 2, "type": "han", "position": 0},
             {
                 "token": "天气",
                 "start_offset": 5,

@@ -168,5 +168,6 @@ def test_a_tantivy_schema_of_ones_own(released, tmp_path, old_chain, unpickle, s
         for passage in passages(text):
             for query in f'"{passage}"', passage:
                 compiled = body.query(own.schema, query, syntax=query != passage)
-                best = searcher.doc(searcher.search(compiled).hits[0][1])
-                assert (best.get_first("number"), body.texts(best)) == (number, [text])
+                found = [searcher.doc(address) for _, address in searcher.search(compiled).hits]
+                pairs = [(each.get_first("number"), body.texts(each)) for each in found]
+                assert (number, [text]) in pairs

@@ -34,8 +34,9 @@ class TokenStream(NamedTuple):
 class Analyzer(analysis.Analyzer):
     """Turns text into the terms to index, each with its offsets in the original.
 
-    By default it folds width, case and script, gives words and the words inside them, and drops
-    punctuation and stop words. It is immutable, and can be shared by threads and pickled.
+    By default it folds width, case, script, variant characters and accents, gives words and the
+    words inside them, and drops punctuation and stop words. It is immutable, and can be shared by
+    threads and pickled.
 
     >>> [(t.text, t.start, t.end) for t in Analyzer().analyze("ＧＰＵ的價格")]
     [('gpu', 0, 3), ('价格', 4, 6)]
@@ -67,7 +68,7 @@ class Analyzer(analysis.Analyzer):
         synonyms: StrPath | Iterable[str] | None = None,
     ) -> Self:
         char_filters: list[Component] = ["html_strip"] if html_strip else []
-        char_filters += ["icu_normalizer", "t2s"]
+        char_filters += ["icu_normalizer", "t2s", "variants", "asciifolding"]
         if mapping:
             rules = [f"{_escape(old)} => {_escape(new)}" for old, new in mapping.items()]
             char_filters.append({"type": "mapping", "mappings": rules})

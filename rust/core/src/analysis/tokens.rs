@@ -155,6 +155,16 @@ impl Tokens {
         }
     }
 
+    /// Like [`change_terms`](Self::change_terms), but each old token stays, after its new one.
+    pub(super) fn add_terms(&mut self, change: impl Fn(&[u32]) -> Option<Vec<u32>>) {
+        for token in std::mem::take(&mut self.tokens) {
+            if let Some(term) = change(self.term(&token)) {
+                self.push_with_term(token, &term);
+            }
+            self.tokens.push(token);
+        }
+    }
+
     pub(super) fn push_with_term(&mut self, token: Token, term: &[u32]) {
         let term = append(&mut self.chars, term);
         self.tokens.push(Token { term, ..token });

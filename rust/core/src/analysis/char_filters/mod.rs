@@ -1,9 +1,11 @@
 //! Character filters, and the text that they leave.
 
+pub(super) mod accents;
 mod html_strip;
 mod mapping;
 mod normalize;
 mod offsets;
+mod variants;
 
 use std::borrow::Cow;
 
@@ -22,6 +24,8 @@ use crate::text::{self, MAX_TOKEN_LENGTH, Span};
 pub(crate) enum CharFilter {
     Normalize(Form),
     Simplify,
+    Variants,
+    Accents,
     Mapping(Mapping),
     HtmlStrip(HtmlStrip),
 }
@@ -31,6 +35,8 @@ impl CharFilter {
         Ok(match settings {
             CharFilterSettings::IcuNormalizer { name, .. } => Self::Normalize(*name),
             CharFilterSettings::T2s {} | CharFilterSettings::Stconvert { .. } => Self::Simplify,
+            CharFilterSettings::Variants {} => Self::Variants,
+            CharFilterSettings::Asciifolding {} => Self::Accents,
             CharFilterSettings::Mapping { mappings, .. } => {
                 let earlier = earlier.iter().filter(|f| !matches!(f, Self::Mapping(_)));
                 let mut folding = Folding::new(earlier);
@@ -47,18 +53,22 @@ impl CharFilter {
         match self {
             Self::Normalize(_) => normalize::MAX_GROWTH,
             Self::Mapping(mapping) => mapping.growth,
-            Self::Simplify | Self::HtmlStrip(_) => 1,
+            // Doubling æ stays within what 32 bits leave spare.
+            Self::Simplify | Self::Variants | Self::Accents | Self::HtmlStrip(_) => 1,
         }
     }
 
-    fn apply(&self, mut text: Rewriter) {
+    /// Whether the filter wrote an output. If not, the text stays as it is.
+    fn apply(&self, mut text: Rewriter) -> bool {
         match self {
             Self::Normalize(form) => form.apply(&mut text),
             Self::Simplify => text.convert_until(text.input().len(), simplify),
+            Self::Variants => variants::apply(&mut text),
+            Self::Accents => accents::apply(&mut text),
             Self::Mapping(mapping) => mapping.apply(&mut text),
             Self::HtmlStrip(html_strip) => html_strip.apply(&mut text),
         }
-        text.finish();
+        text.finish()
     }
 }
 
@@ -134,8 +144,9 @@ impl Filtered {
         self.text.extend_from_slice(text);
         for filter in filters {
             let mut map = OffsetMap::default();
-            filter.apply(Rewriter::new(&self.text, &mut self.spare, &mut map));
-            std::mem::swap(&mut self.text, &mut self.spare);
+            if filter.apply(Rewriter::new(&self.text, &mut self.spare, &mut map)) {
+                std::mem::swap(&mut self.text, &mut self.spare);
+            }
             if !map.is_identity() {
                 self.maps.push(map);
             }

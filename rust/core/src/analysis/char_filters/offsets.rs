@@ -97,7 +97,12 @@ impl<'a> Rewriter<'a> {
         }
     }
 
-    pub fn finish(mut self) {
-        self.convert_until(self.input.len(), |c| c);
+    /// Copies the rest of the input, unless that is all of it. Says whether there is an output.
+    pub fn finish(mut self) -> bool {
+        let has_output = self.consumed > 0 || !self.output.is_empty();
+        if has_output {
+            self.convert_until(self.input.len(), |c| c);
+        }
+        has_output
     }
 }

@@ -37,6 +37,8 @@ pub(crate) enum CharFilterSettings {
         #[serde(rename = "convert_type")]
         _convert_type: Conversion,
     },
+    Variants {},
+    Asciifolding {},
     Mapping {
         #[serde(default)]
         mappings: Entries,
@@ -87,6 +89,10 @@ pub(crate) enum TokenizerSettings {
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum FilterSettings {
     Lowercase {},
+    Asciifolding {
+        #[serde(default, deserialize_with = "scalar")]
+        preserve_original: bool,
+    },
     Stop {
         stopwords: Option<Entries>,
         #[serde(skip_serializing)]

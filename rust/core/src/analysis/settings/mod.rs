@@ -130,6 +130,9 @@ impl Analysis {
     }
 }
 
+/// The character filters of the default chain.
+const FOLDING: [&str; 4] = ["icu_normalizer", "t2s", "variants", "asciifolding"];
+
 /// Analyzers that need no definition: the default chain around the tokenizer of the same name.
 const BUILT_IN: [&str; 5] = ["precise", "search", "all", "ik_smart", "ik_max_word"];
 
@@ -170,7 +173,7 @@ impl Definition {
                 "it takes no components; use the type `custom`",
             )),
             kind => Ok(Chain {
-                char_filter: json!([{"type": "icu_normalizer"}, {"type": "t2s"}]),
+                char_filter: FOLDING.iter().map(|kind| json!({"type": kind})).collect(),
                 tokenizer: json!({"type": kind}),
                 filter: json!([{"type": "punctuation"}, {"type": "stop"}]),
             }),

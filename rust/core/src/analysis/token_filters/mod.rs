@@ -22,6 +22,8 @@ use crate::{Result, Segmenter};
 
 pub(crate) enum TokenFilter {
     Term(TermFilter),
+    /// Adds the changed term, and keeps the original too.
+    Both(TermFilter),
     Stop(StopWords),
     Punctuation,
     Length(std::ops::RangeInclusive<usize>),
@@ -45,6 +47,12 @@ impl TokenFilter {
         let mut term_filters: Vec<_> = term_filters.collect();
         Ok(match settings {
             FilterSettings::Lowercase {} => Self::Term(TermFilter::Lowercase),
+            FilterSettings::Asciifolding { preserve_original: false } => {
+                Self::Term(TermFilter::Ascii)
+            }
+            FilterSettings::Asciifolding { preserve_original: true } => {
+                Self::Both(TermFilter::Ascii)
+            }
             FilterSettings::PorterStem {}
             | FilterSettings::Stemmer { language: StemmerName::Porter } => {
                 Self::Term(TermFilter::Stem(Algorithm::Porter))
@@ -90,6 +98,7 @@ impl TokenFilter {
     pub fn apply(&self, text: &Filtered, scratch: &mut Scratch, tokens: &mut Tokens) {
         match self {
             Self::Term(filter) => tokens.change_terms(|term| filter.apply(term)),
+            Self::Both(filter) => tokens.add_terms(|term| filter.apply(term)),
             Self::Stop(stop_words) => stop_words.apply(text, tokens),
             Self::Punctuation => tokens.retain(|token, _| {
                 !matches!(

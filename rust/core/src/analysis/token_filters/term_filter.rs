@@ -3,12 +3,15 @@
 use std::borrow::Cow;
 
 use frostem::{Algorithm, Stemmer};
+use unicode_normalization::UnicodeNormalization;
 
-use crate::text;
+use crate::analysis::char_filters::accents::ascii_spelling;
+use crate::text::{self, kind::is_common_han};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum TermFilter {
     Lowercase,
+    Ascii,
     Stem(Algorithm),
 }
 
@@ -19,6 +22,11 @@ impl TermFilter {
             Self::Lowercase => {
                 let lower = term.iter().map(|&c| lowercase(c));
                 (!lower.clone().eq(term.iter().copied())).then(|| lower.collect())
+            }
+            Self::Ascii => {
+                let may_change = |&c: &u32| c >= 0x80 && !is_common_han(c);
+                let ascii = term.iter().any(may_change).then(|| ascii_term(term));
+                ascii.filter(|ascii| ascii != term)
             }
             Self::Stem(algorithm) => {
                 // URLs, codes and names of several words are no English words.
@@ -40,6 +48,20 @@ impl TermFilter {
 fn lowercase(c: u32) -> u32 {
     let lower = char::from_u32(c).and_then(|c| c.to_lowercase().next());
     lower.map_or(c, u32::from)
+}
+
+/// As in Lucene, this also takes in ligatures, full-width forms and typographic punctuation.
+fn ascii_term(term: &[u32]) -> Vec<u32> {
+    let spelling = |code: u32| match char::from_u32(code)? {
+        '‘' | '’' | '‚' | '‛' | '′' | '‹' | '›' => Some("'".to_owned()),
+        '“' | '”' | '„' | '″' | '«' | '»' => Some("\"".to_owned()),
+        '‐'..='—' => Some("-".to_owned()),
+        c => ascii_spelling(code).or_else(|| {
+            Some(c.nfkc().collect::<String>()).filter(|form| form.is_ascii() && c != '…')
+        }),
+    };
+    let ascii = |&code: &u32| spelling(code).map_or(vec![code], |ascii| text::from_str(&ascii));
+    term.iter().flat_map(ascii).collect()
 }
 
 fn english(c: u32) -> Option<char> {
