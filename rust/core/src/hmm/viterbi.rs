@@ -100,3 +100,40 @@ fn best_way_to(next: State, paths: &[Path], transitions: &Transitions) -> (f32, 
         (if score > best.0 { score } else { best.0 }, step)
     })
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::hmm::Settings;
+
+    fn log_probability(path: &[State], columns: &[Vec<Candidate>], model: &Transitions) -> f32 {
+        let padded = [&[BOUNDARY; 2], path, &[BOUNDARY]].concat();
+        let moves = padded.windows(3).map(|at| model.score(model.context(at[0], at[1]), at[2]));
+        let emissions = path.iter().zip(columns).map(|(&state, all)| all[state as usize].score);
+        moves.chain(emissions).sum()
+    }
+
+    #[test]
+    fn finds_a_best_path_as_brute_force_does() {
+        let mut random = fastrand::Rng::with_seed(5);
+        for order in [1, 2].repeat(100) {
+            let trigrams =
+                (0..27).map(|code| ([code / 9, code / 3 % 3, code % 3], random.u32(1..9)));
+            let settings = Settings { order, ..Settings::default() };
+            let model = Transitions::estimate(3, trigrams, &settings, |_, _| true);
+            let length = random.u32(1..=5);
+            let mut candidate = |state| Candidate { state, score: -3.0 * random.f32() };
+            let columns =
+                Vec::from_iter((0..length).map(|_| [0, 1, 2].map(&mut candidate).to_vec()));
+
+            let mut found = Vec::new();
+            let slices = columns.iter().map(Vec::as_slice);
+            Viterbi::default().decode(&model, slices, f32::MAX, &mut found);
+            let path = |code| Vec::from_iter((0..length).map(|at| code / 3u8.pow(at) % 3));
+            let scores =
+                (0..3u8.pow(length)).map(|code| log_probability(&path(code), &columns, &model));
+            let best = scores.fold(f32::MIN, f32::max);
+            assert!((log_probability(&found, &columns, &model) - best).abs() < 1e-4);
+        }
+    }
+}

@@ -93,3 +93,27 @@ fn claim(keys: &[u64], pilot: u16, taken: &mut [bool]) -> bool {
     }
     claimed == keys.len()
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_key_has_a_slot_of_its_own() {
+        for size in [0, 1, 2, 7, 5000] {
+            let (hashes, mut writer) = (Vec::from_iter((0..size).map(mix)), Writer::default());
+            let (mut slots, count) = PerfectHash::build(&mut writer, "pilots", &hashes).unwrap();
+            let stored = PerfectHash::load(&writer.finish().unwrap(), "pilots", count).unwrap();
+            assert!(hashes.iter().zip(&slots).all(|(&hash, &at)| stored.slot(hash) == at as usize));
+            assert!((size..size + 100).all(|stranger| stored.slot(mix(stranger)) < count));
+            slots.sort_unstable();
+            slots.dedup();
+            assert_eq!(slots.len(), hashes.len());
+        }
+    }
+
+    #[test]
+    fn equal_hashes_are_refused() {
+        assert!(PerfectHash::build(&mut Writer::default(), "pilots", &[5, 9, 5]).is_err());
+    }
+}

@@ -231,3 +231,36 @@ impl Lexicon {
         slot.and_then(|slot| self.branches.get(slot)).map_or(0, |branch| branch.class)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeMap;
+
+    use super::*;
+
+    #[test]
+    fn the_trie_agrees_with_a_map() {
+        let mut random = fastrand::Rng::with_seed(2);
+        // Symbols 64 apart pass each other's filter of followers.
+        let mut word = || {
+            let length = random.usize(1..=6);
+            Vec::from_iter((0..length).map(|_| 0x4E00 + 32 * random.u16(..5)))
+        };
+        let (mut builder, mut counts) = (LexiconBuilder::default(), BTreeMap::new());
+        for count in 1..500 {
+            let word = word();
+            builder.add(&word, count);
+            *counts.entry(word).or_default() += count;
+        }
+        let lexicon = builder.build().unwrap();
+        let listed = lexicon.words().map(|(symbols, word)| (symbols, word.count));
+        assert_eq!(BTreeMap::from_iter(listed), counts);
+        for text in std::iter::repeat_with(word).take(3000) {
+            assert_eq!(lexicon.count(&text), counts.get(&text).copied().unwrap_or(0));
+            let mut lengths = Vec::new();
+            lexicon.for_each_prefix(&text, |found| lengths.push(found.length));
+            let expected = (2..=text.len()).filter(|&end| counts.contains_key(&text[..end]));
+            assert_eq!(lengths, Vec::from_iter(expected));
+        }
+    }
+}
