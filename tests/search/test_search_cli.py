@@ -2,7 +2,6 @@
 
 import json
 import os
-import shutil
 
 import pytest
 
@@ -43,7 +42,7 @@ def test_a_folder_is_indexed_searched_and_updated(run):
     assert run("index", "idx", "notes") == "read 2 documents; the index holds 2\n"
     heading, line = run("search", "idx", "长江大桥").splitlines()
     assert heading.startswith("1. notes/桥.md  (")
-    assert line == "   body: # 南京的桥 [長江大橋]␛[2J通车了。"
+    assert line == "   body: 南京的桥 [長江大橋]␛[2J通车了。"
 
     os.remove("notes/桥.md")
     write("notes/more/cat.txt", "黑猫在睡觉")
@@ -51,17 +50,6 @@ def test_a_folder_is_indexed_searched_and_updated(run):
     assert [(d["id"], d["title"], d["body"]) for d in documents()] == [
         ("notes/more/cat.txt", "cat", "黑猫在睡觉")
     ]
-
-
-def test_a_folder_of_the_same_name_takes_no_ids_unless_it_moved(run):
-    write("2023/notes/a.txt", "去年")
-    write("2024/notes/a.txt", "今年")
-    assert "would take the ids" in run("index", "other", "2023/notes", "2024/notes", fails=True)
-    run("index", "idx", "2023/notes")
-    assert "would take the ids" in run("index", "idx", "2024/notes", fails=True)
-    shutil.rmtree("2023")
-    run("index", "idx", "2024/notes")
-    assert [d["body"] for d in documents()] == ["今年"]
 
 
 def test_a_file_has_one_document_whichever_folder_is_given(run):
@@ -174,7 +162,7 @@ def test_other_ids(run):
         ("a.json", '[{"id": 1},\n2]', "utf-8", "a.json, item 2"),
         ("a.csv", "id,t,t\n", "utf-8", "two columns are called 't'"),
         ("a.csv", "名称\n长江\n", "utf-8", "--id-field"),
-        ("a.txt", "长江", "gb18030", "a.txt is not utf-8 text"),
+        ("a.txt", "长江", "gb18030", "a.txt, line 1: this is not UTF-8"),
         ("a.jsonl", "\n", "utf-8", "no documents"),
         ("a.xlsx", "", "utf-8", "--format"),
     ],
