@@ -9,6 +9,7 @@ import sys
 import textwrap
 import threading
 import zipfile
+from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import pytest
@@ -56,7 +57,8 @@ def test_an_exception_discards_what_is_uncommitted(path):
     assert_whole(path)
 
 
-def test_one_writer_at_a_time_and_readers_see_its_commit(path):
+def test_one_writer_at_a_time_and_readers_see_its_commit(path, monkeypatch):
+    monkeypatch.setattr("hancut.search.tantivy.engine._LOCK_SECONDS", 0)
     first, second = TantivyIndex.open(path), TantivyIndex.open(path)
     first.add({"id": "a", "body": "熊猫"})
     for write in (lambda: second.add({"id": "b"}), lambda: second.delete([1]), second.reindex):
@@ -193,6 +195,76 @@ def test_searches_go_on_during_reindexing_and_take_up_the_new_analyzer(path):
     assert len(writer) == 2001
 
 
+def test_reindexing_can_wait_for_the_changes_that_follow_it(path):
+    index, analyzer = TantivyIndex.open(path), hancut.Analyzer(synonyms=["民宿,小筑"])
+
+    def update(document):
+        with index:
+            index.reindex(analyzer, commit=False)
+            index.delete([1])
+            index.add({"id": 2, "body": "换了"})
+            assert not TantivyIndex.open(path).search("民宿")
+            index.add(document)
+
+    with pytest.raises(hancut.DocumentError):
+        update({"body": "没有编号"})
+    assert (len(index), index.query('"民宿"').total) == (2000, 0)
+    assert [folder.name for folder in path.glob("generation-*")] == ["generation-1"]
+    update({"id": "new", "body": "小筑"})
+    for each in index, TantivyIndex.open(path):
+        assert (len(each), each.query('"民宿"').total) == (2000, 1999)
+    assert [folder.name for folder in path.glob("generation-*")] == ["generation-2"]
+
+
+@posix
+@pytest.mark.parametrize("step", [1, 2, 3, 4])
+def test_a_kill_at_each_step_of_creation_blocks_nothing(tmp_path, step):
+    code = f"""
+        import itertools, os, sys, hancut.search
+        calls = itertools.count(1)
+        os.fsync = lambda _: next(calls) == {step} and os.kill(os.getpid(), 9)
+        hancut.search.TantivyIndex.create(sys.argv[1], ["title"])
+    """
+    killed = subprocess.run([sys.executable, "-c", textwrap.dedent(code), tmp_path])
+    assert killed.returncode == -signal.SIGKILL
+    assert not TantivyIndex.exists(tmp_path)
+    assert "body" in TantivyIndex.create(tmp_path, ["body"]).fields
+
+
+def test_an_index_that_lost_its_manifest_is_not_taken_for_a_leftover(path):
+    (path / "hancut.json").unlink()
+    files = sorted(path.rglob("*"))
+    with pytest.raises(hancut.SearchIndexError, match="needs an empty folder"):
+        TantivyIndex.create(path, ["body"])
+    assert sorted(path.rglob("*")) == files
+
+
+@posix
+def test_of_those_who_create_at_once_one_succeeds(tmp_path):
+    with ThreadPoolExecutor(4) as pool:
+        tries = {name: pool.submit(TantivyIndex.create, tmp_path / "i", [name]) for name in "abcd"}
+    (winner,) = (name for name, tried in tries.items() if not tried.exception())
+    assert set(TantivyIndex.open(tmp_path / "i").fields) == {winner, "id"}
+
+
+def test_an_index_that_other_tables_folded_says_so(path):
+    def rewrite(**changes):
+        (archive,) = path.glob("*/settings.zip")
+        settings = json.loads(zipfile.Path(archive, "settings.json").read_bytes())
+        with zipfile.ZipFile(archive, "w") as rewritten:
+            rewritten.writestr("settings.json", json.dumps(settings | changes))
+
+    rewrite(release="0.0.1")
+    assert not TantivyIndex.open(path).stale
+    rewrite(folded_with="0123456789abcdef")
+    with pytest.warns(UserWarning, match="other Unicode tables.*reindex"):
+        index = TantivyIndex.open(path)
+    assert index.stale
+    with pytest.warns(UserWarning, match="other Unicode tables"):
+        TantivyIndex.open(path).reindex()
+    assert not index.stale
+
+
 def test_an_index_in_memory_reindexes_too():
     index = TantivyIndex.create(None, ["body"])
     index.add({"id": 1, "body": "小筑"})
@@ -240,7 +312,7 @@ def test_an_index_from_another_bundled_model_finds_everything_and_can_be_refresh
         ("hancut.json", json.dumps({"format": 99}), "format 99.*upgrade hancut"),
         ("hancut.json", "[", "damaged"),
         ("generation-1/settings.zip", "PK", "damaged"),
-        ("generation-1/meta.json", "{", "cannot read the index"),
+        ("generation-1/meta.json", "{", "meta.json is damaged"),
     ],
 )
 def test_a_newer_or_damaged_index_is_refused(path, file, content, message):

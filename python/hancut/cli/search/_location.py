@@ -12,6 +12,7 @@ from urllib.parse import unquote, urlsplit
 from hancut._analysis.analyzer import Analyzer
 from hancut._errors import SearchIndexError
 from hancut.search import Field, OpenSearchIndex, SearchIndex, TantivyIndex
+from hancut.search.tantivy.folder import Folder
 
 if TYPE_CHECKING:
     from opensearchpy import OpenSearch
@@ -34,6 +35,10 @@ class Location:
         if self._client is None:
             return TantivyIndex.exists(self._name)
         return OpenSearchIndex.exists(self._client, self._name)
+
+    def is_taken(self) -> bool:
+        """Whether something else than an index is there, so that none can be created."""
+        return self._client is None and Folder(self._name).is_taken()
 
     def open(self) -> SearchIndex:
         """Open the index."""

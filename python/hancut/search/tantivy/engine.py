@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import time
+from functools import cached_property
 from pathlib import Path
 
 import tantivy
@@ -10,12 +12,16 @@ from hancut._errors import SearchIndexError
 from hancut.search._documents import Checked
 from hancut.search._settings import Settings
 
+from .files import Commit, DamageError, Files
 from .folder import Generation
+from .forks import ForkAware, never_free
 from .schema import ID, make_documents, make_schema
 from .snapshot import Snapshot
 
 _WRITER_MEMORY = 128_000_000
 _SEEN_BYTES = 1 << 24
+_LOCK_SECONDS = 1.0
+"""A process that has just been started holds its parent's locks for a moment."""
 
 
 class Engine:
@@ -26,51 +32,83 @@ class Engine:
     ) -> None:
         self.settings = settings
         self.generation = generation
-        folder = None if path is None else str(path)
-        if folder is None or new:
-            self.index = tantivy.Index(make_schema(settings), folder)
-        else:
-            self.index = tantivy.Index.open(folder)
-        # tantivy's own reloading lags a commit by up to half a second.
-        self.index.config_reader("manual")
-        self.schema = self.index.schema
-        self._commit_file = None if path is None else str(path / "meta.json")
+        self.schema = make_schema(settings)
+        self.files = None if path is None else Files(path)
         self._latest: tuple[bytes, Snapshot] | None = None
+        if new:
+            self.index = _manual(tantivy.Index(self.schema, None if path is None else str(path)))
+            self.share()
+
+    @cached_property
+    def index(self) -> tantivy.Index:
+        """tantivy's handle, which needs the right to write to the folder."""
+        assert self.files is not None
+        return _manual(tantivy.Index.open(str(self.files.path)))
 
     def snapshot(self, *, reload: bool = False) -> Snapshot:
         """The documents as of the last commit by anyone."""
-        commit = b""
-        if self._commit_file is not None:
-            with open(self._commit_file, "rb", buffering=0) as file:
-                commit = file.read()
+        content = b"" if self.files is None else self.files.last_commit()
         latest = self._latest
-        if reload or latest is None or latest[0] != commit:
-            self.index.reload()
-            searcher = self.index.searcher()
-            latest = self._latest = commit, Snapshot(self.settings, self.schema, searcher)
+        if reload or latest is None or latest[0] != content:
+            if self.files is None:
+                self.index.reload()
+                searcher = self.index.searcher()
+            else:
+                content, searcher = self._load(self.files, content)
+            latest = self._latest = content, Snapshot(self.settings, self.schema, searcher)
         return latest[1]
+
+    def share(self) -> None:
+        """Let whoever may read the folder read its last commit."""
+        if self.files is not None:
+            self.files.share()
 
     def documents(self, batch: list[Checked]) -> list[tantivy.Document]:
         """Analyze a batch."""
         return make_documents(self.settings, batch)
 
+    def _load(self, files: Files, content: bytes) -> tuple[bytes, tantivy.Searcher]:
+        """The last commit, verified. A writer may replace it, and remove its files, meanwhile."""
+        while True:
+            commit = Commit(content)
+            try:
+                searcher = self._open(files, commit)
+            except (OSError, ValueError):
+                if (content := files.last_commit()) == commit.content:
+                    raise
+            else:
+                if (content := files.last_commit()) == commit.content:
+                    return content, searcher
 
-class Writer:
+    def _open(self, files: Files, commit: Commit) -> tantivy.Searcher:
+        files.verify(commit)
+        try:
+            index = self.index
+            index.reload()
+        except ValueError:  # Even to read, tantivy writes a lock file.
+            with files.linked(commit) as folder:
+                index = _manual(tantivy.Index.open(folder))
+        searcher = index.searcher()
+        # This one file has no checksum, so it is compared with what it describes.
+        if index.schema != self.schema or not _has_sizes(searcher, commit.sizes):
+            raise DamageError("meta.json")
+        return searcher
+
+
+class Writer(ForkAware):
     """The changes up to one commit. It holds the write lock, and serves one thread at a time."""
 
     def __init__(self, engine: Engine) -> None:
+        super().__init__()
         self.engine = engine
-        try:
-            self._writer = engine.index.writer(_WRITER_MEMORY)
-        except ValueError as error:
-            if "LockBusy" not in str(error):
-                raise
-            raise SearchIndexError(
-                "another writer has uncommitted changes to this index, which takes one writer at "
-                "a time: try again after it commits"
-            ) from None
-        self._committed = engine.snapshot().searcher
         self._seen = bytearray(_SEEN_BYTES)
+        self._writer = _lock(engine.index)
+        try:
+            # Verified again, because a merge would give damaged data a new checksum.
+            self._committed = engine.snapshot(reload=True).searcher
+        except BaseException:
+            self.abandon()
+            raise
 
     def add(self, batch: list[Checked], documents: list[tantivy.Document]) -> None:
         """Add documents, replacing those with the same ids."""
@@ -95,11 +133,57 @@ class Writer:
     def commit(self) -> None:
         """Make the changes durable."""
         self._writer.commit()
+        self.engine.share()
 
     def finish(self) -> None:
         """Let merges end, and give up the lock."""
-        self._writer.wait_merging_threads()
+        try:
+            self._writer.wait_merging_threads()
+        finally:
+            self.engine.share()
 
     def abandon(self) -> None:
         """Give up the lock and anything uncommitted, even if a traceback keeps this object."""
         del self._writer
+        self.engine.share()
+
+    def _after_fork(self) -> None:
+        never_free(vars(self).get("_writer"))
+
+
+def _manual(index: tantivy.Index) -> tantivy.Index:
+    """tantivy's own reloading lags a commit by up to half a second."""
+    index.config_reader("manual")
+    return index
+
+
+def _lock(index: tantivy.Index) -> tantivy.IndexWriter:
+    deadline = time.monotonic() + _LOCK_SECONDS
+    while True:
+        try:
+            return index.writer(_WRITER_MEMORY)
+        except ValueError as error:
+            if "LockBusy" not in str(error):
+                raise
+        if time.monotonic() > deadline:
+            raise SearchIndexError(
+                "another writer has uncommitted changes to this index, which takes one writer at "
+                "a time: try again after it commits"
+            )
+        time.sleep(0.01)
+
+
+def _has_sizes(searcher: tantivy.Searcher, sizes: list[int]) -> bool:
+    """Whether each segment stores as many documents as it is said to."""
+
+    def stores(segment: int, number: int) -> bool:
+        try:
+            searcher.doc(tantivy.DocAddress(segment, number))
+        except (ValueError, OverflowError):
+            return False
+        return True
+
+    return searcher.num_segments == len(sizes) and all(
+        stores(segment, size - 1) and not stores(segment, size)
+        for segment, size in enumerate(sizes)
+    )

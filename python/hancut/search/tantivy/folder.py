@@ -10,15 +10,25 @@ from __future__ import annotations
 import json
 import operator
 import os
+import re
 import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import NamedTuple
 
 from hancut._errors import HancutError, SearchIndexError
 from hancut.search._settings import FORMAT_VERSION, Settings, check_version
 
+from .forks import ForkAware, let_go_of
+
 _MANIFEST = "hancut.json"
-_SETTINGS = "settings.zip"
+SETTINGS = "settings.zip"
+_FIRST = "generation-1"
+_WITHOUT_DOCUMENTS = re.compile(
+    r"settings\.zip|(hancut|meta|\.managed)\.json|\.tantivy-\w+\.lock|\.tmp\w{6}"
+)
 
 
 class Reporting:
@@ -31,7 +41,9 @@ class Reporting:
         pass
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
-        if isinstance(error, OSError | ValueError) and not isinstance(error, HancutError):
+        # Each Rust extension has a class of its own for panics, which cannot be imported.
+        failed = isinstance(error, OSError | ValueError) or type(error).__name__ == "PanicException"
+        if failed and not isinstance(error, HancutError):
             raise SearchIndexError(f"{self._problem}: {error}") from error
 
 
@@ -47,24 +59,47 @@ class Generation(NamedTuple):
         return cls(number, os.urandom(8).hex())
 
 
-class Folder:
+class Folder(ForkAware):
     """Creates, finds and switches the generations of an index."""
 
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path).absolute()
         self._manifest = os.fspath(self.path / _MANIFEST)
+        if _is_address(os.fspath(path)):
+            raise SearchIndexError(
+                "that is a server's address, not a folder: use https://HOST:9200/INDEX in a "
+                "command, or OpenSearchIndex in Python"
+            )
+        super().__init__()
 
     def holds_index(self) -> bool:
         """Whether an index has been created here."""
         return os.path.isfile(self._manifest)
 
-    def claim(self) -> None:
-        """Make sure that the folder exists and is empty."""
-        if self.holds_index():
-            raise SearchIndexError(f"{self.path} already holds an index: open it, or remove it")
-        if self.path.exists() and (not self.path.is_dir() or any(self.path.iterdir())):
-            raise SearchIndexError(f"{self.path} exists, and a new index needs an empty folder")
-        self.path.mkdir(parents=True, exist_ok=True)
+    def is_taken(self) -> bool:
+        """Whether anything is here but an index, or what an interrupted `create` leaves."""
+        if self.holds_index() or not self.path.exists():
+            return False
+        try:
+            names = os.listdir(self.path)
+            if names == [_FIRST]:
+                return not all(map(_WITHOUT_DOCUMENTS.fullmatch, os.listdir(self.path / _FIRST)))
+            return bool(names)
+        except NotADirectoryError:
+            return True
+
+    @contextmanager
+    def claimed(self) -> Iterator[None]:
+        """A block in which the folder starts empty, and nobody else creates an index in it."""
+        with suppress(FileExistsError):
+            self.path.mkdir(parents=True)
+        with _locked(self.path):
+            if self.holds_index():
+                raise SearchIndexError(f"{self.path} already holds an index: open it, or remove it")
+            if self.is_taken():
+                raise SearchIndexError(f"{self.path} exists, and a new index needs an empty folder")
+            shutil.rmtree(self.path / _FIRST, ignore_errors=True)
+            yield
 
     def current(self) -> Generation:
         """The generation in use."""
@@ -84,12 +119,12 @@ class Folder:
 
     def settings(self, generation: Generation) -> Settings:
         """The settings of a generation."""
-        return Settings.unpack((self.subfolder(generation) / _SETTINGS).read_bytes(), self.path)
+        return Settings.unpack((self.subfolder(generation) / SETTINGS).read_bytes(), self.path)
 
     def begin(self, generation: Generation, settings: Settings) -> None:
-        """Make the subfolder of a new generation. Of two who try at once, one fails."""
+        """Make the subfolder of a new generation."""
         self.subfolder(generation).mkdir()
-        _write(self.subfolder(generation) / _SETTINGS, settings.pack())
+        _write(self.subfolder(generation) / SETTINGS, settings.pack())
 
     def switch(self, generation: Generation) -> None:
         """Make a finished generation the current one, atomically."""
@@ -109,6 +144,37 @@ class Folder:
             if path != current:
                 # Windows keeps files that a reader has open; a later call removes them.
                 shutil.rmtree(path, ignore_errors=True)
+
+    def _after_fork(self) -> None:
+        let_go_of(self.path.glob("generation-*/.tantivy-*.lock"))
+
+
+def _is_address(path: str) -> bool:
+    """Whether a path starts with a scheme, a host and port, or a login, and no such folder exists.
+
+    Taking it for a folder would put a password in the folder's name and in messages.
+    """
+    found = re.match(r"[A-Za-z]{2,}:/|[\w.-]+:\d+/|/*[^/:]+:.*@[^/]*", os.path.splitdrive(path)[1])
+    return found is not None and not os.path.exists(found[0])
+
+
+@contextmanager
+def _locked(folder: Path) -> Iterator[None]:
+    """Lock a folder, where the system can. A killed process gives the lock up."""
+    if sys.platform == "win32":
+        yield
+        return
+    import fcntl
+
+    descriptor = os.open(folder, os.O_RDONLY | os.O_NONBLOCK)
+    try:
+        with suppress(OSError):
+            fcntl.flock(descriptor, fcntl.LOCK_EX)
+        yield
+    finally:
+        with suppress(OSError):
+            fcntl.flock(descriptor, fcntl.LOCK_UN)  # For any forked child too
+        os.close(descriptor)
 
 
 def _write(path: Path, content: bytes) -> None:

@@ -4,11 +4,10 @@ from __future__ import annotations
 
 import os
 import shutil
-import threading
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager, suppress
+from contextlib import contextmanager, suppress
 from types import TracebackType
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Self
 
 from hancut._analysis.analyzer import Analyzer
 from hancut._errors import SearchIndexError
@@ -19,6 +18,8 @@ from hancut.search._index import SearchIndex
 from hancut.search._settings import Settings
 
 from .folder import Folder, Generation, Reporting
+from .forks import ForkAware
+from .turns import Turns
 
 if TYPE_CHECKING:
     from .engine import Engine, Writer
@@ -28,10 +29,11 @@ _WRITE_FAILED = "writing failed, and the index is as it was at its last commit"
 
 
 @public("hancut.search")
-class TantivyIndex(SearchIndex):
+class TantivyIndex(SearchIndex, ForkAware):
     """A Chinese search index on tantivy. Make one with `create` or `open`.
 
-    Threads may share it. It is the index's one writer from its first change until `commit`.
+    It is the index's one writer from its first change until `commit`. Threads may share it: their
+    `with` blocks take turns, so that one that fails discards only its own changes.
 
     >>> with TantivyIndex.create(None, fields=["title", "body"]) as index:
     ...     index.add([{"id": "1", "title": "长江大桥", "body": "一九六八年通车"}])
@@ -39,12 +41,17 @@ class TantivyIndex(SearchIndex):
     '1'
     """
 
+    _turns: Turns
+    _writer: Writer | None
+    _replaced: Writer | None
+    """During reindexing, the writer that keeps the old generation locked."""
+    _has_failed: bool
+
     def __init__(self, folder: Folder | None, engine: Engine) -> None:
         self._folder = folder
         self._engine = engine
-        self._writer: Writer | None = None
-        self._lock = threading.RLock()
-        self._has_failed = False
+        self._start_afresh()
+        super().__init__()
 
     @classmethod
     def create(
@@ -65,8 +72,7 @@ class TantivyIndex(SearchIndex):
         if path is None:
             return cls(None, _begin(None, Generation.new(), settings))
         folder = Folder(path)
-        with Reporting(f"cannot create an index at {folder.path}"):
-            folder.claim()
+        with Reporting(f"cannot create an index at {folder.path}"), folder.claimed():
             engine = _begin(folder, Generation.new(), settings)
             folder.switch(engine.generation)
         return cls(folder, engine)
@@ -89,7 +95,7 @@ class TantivyIndex(SearchIndex):
         is streamed, so some documents before the bad one may be waiting for `commit` or `rollback`.
         """
         for batch in checked_batches(documents, self._engine.settings.fields):
-            engine = self._engine
+            engine = pending.engine if (pending := self._writer) else self._engine
             analyzed = engine.documents(batch)
             with self._writing() as writer:
                 if writer.engine is not engine:  # It was reindexed meanwhile.
@@ -98,34 +104,54 @@ class TantivyIndex(SearchIndex):
 
     def commit(self) -> None:
         """Make the changes so far durable and visible to searches, and let others write."""
-        with self._lock:
+        with self._turns.lock:
+            self._turns.take()
+            self._turns.report_loss()
             if self._writer is not None or self._has_failed:
                 with self._writing() as writer:
                     writer.commit()
-                self._release()
+                    if self._replaced is not None:
+                        self._switch(writer.engine)
+                self._writer = None
+                with suppress(ValueError):  # A merge that fails loses nothing, and is tried again.
+                    writer.finish()
+                if self._folder is None:
+                    writer.engine.snapshot(reload=True)
+            self._turns.end(discarded=False)
 
     def rollback(self) -> None:
-        """Discard the changes since the last commit, and let others write."""
-        with self._lock:
-            self._has_failed = False
-            if self._writer is not None:
-                self._writer.abandon()
-                self._writer = None
+        """Discard the changes since the last commit, and let others write.
 
-    def reindex(self, analyzer: Analyzer | None = None) -> None:
+        Changes that belong to another thread's `with` block are left to it.
+        """
+        with self._turns.lock:
+            if self._turns.is_bystander():
+                return
+            self._has_failed = False
+            self._turns.end(discarded=True)
+            writer, self._writer = self._writer, None
+            if writer is not None:
+                writer.abandon()
+            self._end_reindexing()
+
+    def reindex(self, analyzer: Analyzer | None = None, *, commit: bool = True) -> None:
         """Commit, then analyze every stored document again, with `analyzer` if one is given.
 
         Searches use the old index until the new one is complete, and a failure leaves it whole.
-        The disk needs room for both.
+        The disk needs room for both. With `commit=False`, the new index takes further changes,
+        and replaces the old one at the next `commit`.
         """
-        with self._lock, Reporting(_WRITE_FAILED):
+        with self._turns.lock:
             self.commit()
             try:
-                writer = _rebuild(self._folder, self._acquire().engine, analyzer)
-            finally:
+                with self._writing() as old:
+                    self._replaced, self._writer = old, None
+                    self._rebuild(old.engine, analyzer)
+                if commit:
+                    self.commit()
+            except BaseException:
                 self.rollback()
-            self._engine, self._writer = writer.engine, writer
-            self._release()
+                raise
 
     def __len__(self) -> int:
         return len(self._reader())
@@ -133,16 +159,31 @@ class TantivyIndex(SearchIndex):
     def __repr__(self) -> str:
         return f"<TantivyIndex {self._folder.path if self._folder else 'in memory'}>"
 
+    def __enter__(self) -> Self:
+        with self._turns.lock:
+            self._turns.enter()
+        return self
+
     def __exit__(
         self,
         kind: type[BaseException] | None,
         error: BaseException | None,
         traceback: TracebackType | None,
     ) -> None:
-        if kind is None:
-            self.commit()
-        else:
-            self.rollback()
+        with self._turns.lock:
+            try:
+                if kind is None:
+                    self.commit()
+            finally:
+                self.rollback()
+                self._turns.leave()
+
+    def _start_afresh(self) -> None:
+        self._turns = Turns()
+        self._writer = self._replaced = None
+        self._has_failed = False
+
+    _after_fork = _start_afresh  # The pending changes are the parent's.
 
     def _reader(self) -> Snapshot:
         if self._folder is None:
@@ -157,13 +198,15 @@ class TantivyIndex(SearchIndex):
     @contextmanager
     def _writing(self) -> Iterator[Writer]:
         """The writer, for this thread alone."""
-        with self._lock, Reporting(_WRITE_FAILED):
+        with self._turns.lock, Reporting(_WRITE_FAILED):
+            self._turns.take()
             if self._has_failed:
                 raise SearchIndexError(
                     "a write failed or was interrupted, which discarded the changes since the "
                     "last commit: call rollback(), then make them again"
                 )
             writer = self._writer or self._acquire()
+            self._turns.note_write()
             try:
                 yield writer
             except BaseException:
@@ -181,15 +224,37 @@ class TantivyIndex(SearchIndex):
             # Another process may have finished reindexing just before the lock was free.
             if self._folder is None or self._folder.current() == writer.engine.generation:
                 return writer
-            self.rollback()
+            self._writer = None
+            writer.abandon()
 
-    def _release(self) -> None:
-        writer, self._writer = self._writer, None
-        if writer is not None:
-            with suppress(ValueError):  # A merge that fails loses nothing, and is tried again.
-                writer.finish()
-            if self._folder is None:
-                writer.engine.snapshot(reload=True)
+    def _rebuild(self, old: Engine, analyzer: Analyzer | None) -> None:
+        """Start the generation after `old`, and give its writer every document."""
+        from .engine import Writer
+
+        settings = Settings.new(old.settings.fields, analyzer or old.settings.analyzer)
+        if self._folder is not None:
+            self._folder.remove_all_but_current()
+        engine = _begin(self._folder, Generation.new(old.generation.number + 1), settings)
+        self._writer = Writer(engine)
+        for batch in checked_batches(old.snapshot().documents(), settings.fields):
+            self._writer.add(batch, engine.documents(batch))
+
+    def _switch(self, engine: Engine) -> None:
+        engine.snapshot(reload=True)
+        if self._folder is not None:
+            self._folder.switch(engine.generation)
+        self._engine = engine
+        self._end_reindexing()
+
+    def _end_reindexing(self) -> None:
+        """Remove whichever generation is not the current one."""
+        replaced, self._replaced = self._replaced, None
+        if replaced is not None:
+            try:
+                if self._folder is not None:
+                    self._folder.remove_all_but_current()
+            finally:
+                replaced.abandon()
 
 
 def _begin(folder: Folder | None, generation: Generation, settings: Settings) -> Engine:
@@ -200,33 +265,9 @@ def _begin(folder: Folder | None, generation: Generation, settings: Settings) ->
     try:
         folder.begin(generation, settings)
         return Engine(settings, folder.subfolder(generation), generation, new=True)
-    except FileExistsError:
-        raise
     except BaseException:
         shutil.rmtree(folder.subfolder(generation), ignore_errors=True)
         raise
-
-
-def _rebuild(folder: Folder | None, old: Engine, analyzer: Analyzer | None) -> Writer:
-    """Build the generation after `old`, switch to it, and return its writer."""
-    from .engine import Writer
-
-    settings = Settings.new(old.settings.fields, analyzer or old.settings.analyzer)
-    with ExitStack() as always, ExitStack() as on_failure:
-        if folder is not None:
-            folder.remove_all_but_current()
-            always.callback(folder.remove_all_but_current)
-        engine = _begin(folder, Generation.new(old.generation.number + 1), settings)
-        writer = Writer(engine)
-        on_failure.callback(writer.abandon)
-        for batch in checked_batches(old.snapshot().documents(), settings.fields):
-            writer.add(batch, engine.documents(batch))
-        writer.commit()
-        engine.snapshot(reload=True)
-        if folder is not None:
-            folder.switch(engine.generation)
-        on_failure.pop_all()
-    return writer
 
 
 def _follow(folder: Folder, engine: Engine | None) -> tuple[Engine, Snapshot]:
