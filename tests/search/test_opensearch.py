@@ -108,6 +108,33 @@ def test_a_deleted_index_is_not_created_again(client, index):
         OpenSearchIndex.open(client, index.name)
 
 
+def test_a_handle_follows_its_alias(client, index):
+    alias, other = f"{index.name}-live", f"{index.name}-2"
+    analyzer = hancut.Analyzer(mapping={"番茄": "西红柿"})
+    with OpenSearchIndex.create(client, other, ["title"], analyzer, replicas=0) as newer:
+        newer.add({"id": 1, "title": "番茄"})
+    client.indices.put_alias(index=index.name, name=alias)
+    reader, writer, reindexer = (OpenSearchIndex.open(client, alias) for _ in range(3))
+
+    client.indices.put_alias(index=other, name=alias)
+    for work in lambda: OpenSearchIndex.open(client, alias), lambda: reader.search("番茄"):
+        with pytest.raises(hancut.SearchIndexError, match=f"alias of 2 indexes.*{other}"):
+            work()
+
+    # The old index gives its name to an alias as well, which is how a first move is made.
+    moves = [
+        {"remove_index": {"index": index.name}},
+        {"add": {"index": other, "alias": index.name}},
+    ]
+    client.indices.update_aliases(body={"actions": moves})
+    reindexer.reindex()
+    with writer:
+        writer.add({"id": 2, "title": "番茄"})
+    for handle in reader, index, OpenSearchIndex.open(client, other):
+        assert handle.query('"番茄"').total == 2
+        assert handle.analyzer.fingerprint == analyzer.fingerprint
+
+
 def test_the_dsl_serves_requests_of_ones_own(client, index):
     with index:
         index.add(numbered(range(10)))

@@ -2,26 +2,27 @@
 
 from __future__ import annotations
 
-import base64
 import hashlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from functools import partial
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from hancut._analysis.analyzer import Analyzer
 from hancut._errors import SearchIndexError
 from hancut._pickles import public
-from hancut.search._documents import Checked, Document, check, checked_batches
+from hancut.search._documents import Checked, Document, check, checked_batches, load
 from hancut.search._fields import (
     FieldSpec,
     read_fields,
 )
 from hancut.search._index import SearchIndex
-from hancut.search._settings import Settings, check_version
+from hancut.search._settings import Settings
 from hancut.search.query.plan import Everything
 from hancut.search.query.planner import Boosts, Filter, Planner
 
-from .bulk import Change, RejectedDocumentsError, call, send
+from . import stored
+from .bulk import NOT_OPENSEARCH, PATIENCE, Change, RejectedDocumentsError, call, send
 from .compiler import Json, compile_plan
 from .mapping import make_bodies, make_mappings
 from .reader import OpenSearchReader, stored_document
@@ -29,13 +30,10 @@ from .reader import OpenSearchReader, stored_document
 if TYPE_CHECKING:
     from opensearchpy import OpenSearch
 
-PATIENCE = 300.0
-
 _MAX_ID_BYTES = 512
 _BATCH = 500
-_INLINE_BYTES = 64_000
-"""Every node holds every mapping in memory, so larger settings go to an index of their own."""
-_CHUNK_BYTES = 1_000_000
+_REMEMBER_DELETIONS = "10m"
+"""For this long, a request that arrives late cannot bring a deleted document back."""
 
 
 @public("hancut.search")
@@ -44,17 +42,18 @@ class OpenSearchIndex(SearchIndex):
 
     Text is analyzed in the client, so the server needs no plugin. Any number of processes may
     write at once. There are no transactions: a change is durable as soon as its call returns,
-    and `commit` only makes sure that searches see it.
+    and `commit` only makes sure that searches see it. The name may be an alias of one index, and
+    may be moved to another at any time.
 
     Attributes:
         patience: For how many seconds a write is tried again while the server is busy or away.
     """
 
-    def __init__(self, client: OpenSearch, name: str, settings: Settings) -> None:
+    def __init__(self, client: OpenSearch, name: str) -> None:
         self.client = client
         self.name = name
         self.patience = PATIENCE
-        self._current = OpenSearchReader(client, name, settings)
+        self._known = stored.load(client, name, 0)
 
     @classmethod
     def create(
@@ -80,30 +79,22 @@ class OpenSearchIndex(SearchIndex):
         settings = Settings.new(read_fields(fields), analyzer)
         if cls.exists(client, name):
             raise SearchIndexError(f"the index {name!r} already exists: open it, or delete it")
-        layout = {} if replicas is None else {"number_of_replicas": replicas}
-        mappings = make_mappings(settings) | {"_meta": _save(client, name, settings)}
-        body = {"settings": layout | {"number_of_shards": shards}, "mappings": mappings}
+        layout = {"number_of_shards": shards, "gc_deletes": _REMEMBER_DELETIONS}
+        layout |= {} if replicas is None else {"number_of_replicas": replicas}
+        mappings = make_mappings(settings) | {"_meta": stored.save(client, name, settings)}
+        body = {"settings": layout, "mappings": mappings}
         call(client.indices.create, 0, index=name, body=body)
-        return cls(client, name, settings)
+        return cls(client, name)
 
     @classmethod
     def open(cls, client: OpenSearch, name: str) -> OpenSearchIndex:
-        """Open an index, with the fields and analyzer that are stored with it."""
-        if not cls.exists(client, name):
-            raise SearchIndexError(f"there is no index {name!r} on the server")
-        (found,) = call(client.indices.get_mapping, 0, index=name).values()
-        meta = found["mappings"].get("_meta", {}).get("hancut")
-        if meta is None:
-            raise SearchIndexError(f"the index {name!r} was not made by hancut")
-        check_version(meta.get("format"), name)
-        return cls(client, name, Settings.unpack(_fetch(client, meta), name))
+        """Open an index or an alias, with the fields and analyzer that are stored with it."""
+        return cls(client, name)
 
     @staticmethod
     def exists(client: OpenSearch, name: str) -> bool:
-        """Whether the server has an index of this name."""
-        if not name or name[0] in "_-+." or any(character in name for character in "*,:"):
-            raise SearchIndexError(f"{name!r} cannot name a single index")
-        return bool(call(client.indices.exists, 0, index=name))
+        """Whether the server has an index or an alias of this name."""
+        return stored.exists(client, name)
 
     def add(self, documents: Document | Iterable[Document]) -> None:
         """Add dicts that each have an `id`, as `TantivyIndex.add` does.
@@ -112,9 +103,16 @@ class OpenSearchIndex(SearchIndex):
         at the end with every refused id.
         """
         rejected: dict[str, str] = {}
+        fields = self._follow(self.patience)[1].fields
+
+        def changes(batch: list[Checked], settings: Settings) -> list[Change]:
+            if settings.fields != fields:  # The alias has moved.
+                batch = [check(load(checked.source), settings.fields, 0) for checked in batch]
+            return _changes(batch, settings)
+
         try:
-            for batch in checked_batches(documents, self.fields):
-                rejected |= self._send(_changes(self._current.settings, batch))
+            for batch in checked_batches(documents, fields):
+                rejected |= self._send(partial(changes, batch))
         except Exception as error:
             if rejected:
                 error.add_note(f"Before that, {RejectedDocumentsError(rejected)}")
@@ -123,7 +121,9 @@ class OpenSearchIndex(SearchIndex):
 
     def commit(self) -> None:
         """Make the changes so far visible to searches."""
-        shards = call(self.client.indices.refresh, self.patience, index=self.name)["_shards"]
+        shards = call(self.client.indices.refresh, self.patience, index=self.name).get("_shards")
+        if shards is None:
+            raise SearchIndexError(NOT_OPENSEARCH)
         if shards["failed"]:
             raise SearchIndexError(f"some shards could not be refreshed: {shards.get('failures')}")
 
@@ -132,28 +132,17 @@ class OpenSearchIndex(SearchIndex):
 
         Each document stays findable, and one that is changed meanwhile keeps that change.
         """
-        self.commit()
-        settings = Settings.new(self.fields, self.analyzer)
-        call(
-            self.client.indices.put_mapping,
-            self.patience,
-            index=self.name,
-            body=make_mappings(settings),
-        )
-        hits = self._current.everything()
-        rejected: dict[str, str] = {}
-        while found := list(islice(hits, _BATCH)):
-            batch = [check(stored_document(hit), settings.fields, 0) for hit in found]
-            changes = _changes(settings, batch)
-            for change, hit in zip(changes, found, strict=True):
-                change.action["index"]["if_seq_no"] = hit["_seq_no"]
-                change.action["index"]["if_primary_term"] = hit["_primary_term"]
-            rejected |= self._send(changes)
-        _raise_if_any(rejected)
-        meta = {"_meta": _save(self.client, self.name, settings)}
-        call(self.client.indices.put_mapping, self.patience, index=self.name, body=meta)
-        self._current = OpenSearchReader(self.client, self.name, settings)
-        self.commit()
+        # By its own name throughout, because an alias may move to an index with other settings.
+        identity, old = self._follow(self.patience)
+        index = OpenSearchIndex(self.client, identity.name)
+        index.patience = self.patience
+        settings = Settings.new(old.fields, old.analyzer)
+        put = partial(call, self.client.indices.put_mapping, self.patience, index=index.name)
+        put(body=make_mappings(settings))
+        index._rewrite(settings)
+        put(body={"_meta": stored.save(self.client, index.name, settings)})
+        if settings.format != old.format:  # Until now, other writers were using the old layout.
+            index._rewrite(settings)
 
     def dsl(
         self,
@@ -169,34 +158,66 @@ class OpenSearchIndex(SearchIndex):
         return compile_plan(plan, self.fields)
 
     def __len__(self) -> int:
-        return self._current.count(Everything())
+        return self._reader().count(Everything())
 
     def __repr__(self) -> str:
         return f"<OpenSearchIndex {self.name}>"
 
     def _reader(self) -> OpenSearchReader:
-        return self._current
+        return OpenSearchReader(self.client, self.name, self._follow(0)[1])
+
+    def _follow(self, patience: float) -> tuple[stored.Identity, Settings]:
+        """The index that the name stands for now, and its settings."""
+        known = self._known
+        if stored.identify(self.client, self.name, patience) != known[0]:
+            known = self._known = stored.load(self.client, self.name, patience)
+        return known
 
     def _delete(self, ids: list[str]) -> None:
         rejected: dict[str, str] = {}
         for at in range(0, len(ids), _BATCH):
-            batch = ids[at : at + _BATCH]
-            rejected |= self._send([Change(key, {"delete": _address(key)}) for key in batch])
+            rejected |= self._send(partial(_deletions, ids[at : at + _BATCH]))
         _raise_if_any(rejected)
 
-    def _send(self, changes: list[Change]) -> dict[str, str]:
-        # The server would answer a write to a deleted index by creating one with guessed fields.
-        if not call(self.client.indices.exists, self.patience, index=self.name):
-            raise SearchIndexError(f"the index {self.name!r} has been deleted")
-        return send(self.client, self.name, changes, self.patience)
+    def _send(self, changes: Callable[[Settings], list[Change]]) -> dict[str, str]:
+        """Make changes for the current settings, and again if those were replaced meanwhile."""
+        # Asked first, since the server answers a write to a deleted index by creating a new one.
+        identity, settings = self._follow(self.patience)
+        while True:
+            rejected = send(self.client, self.name, changes(settings), self.patience)
+            before, (identity, settings) = identity, self._follow(self.patience)
+            if identity == before:
+                return rejected
+
+    def _rewrite(self, settings: Settings) -> None:
+        self.commit()
+        hits = self._reader().everything()
+        rejected: dict[str, str] = {}
+        while found := list(islice(hits, _BATCH)):
+            batch = [check(stored_document(hit), settings.fields, 0) for hit in found]
+            changes = _changes(batch, settings)
+            for change, hit in zip(changes, found, strict=True):
+                change.target |= {
+                    "if_seq_no": hit["_seq_no"],
+                    "if_primary_term": hit["_primary_term"],
+                }
+                change.target |= {"routing": hit["_routing"]} if "_routing" in hit else {}
+            self._follow(self.patience)  # It must not have been deleted.
+            rejected |= send(self.client, self.name, changes, self.patience)
+        _raise_if_any(rejected)
+        self.commit()
 
 
-def _changes(settings: Settings, batch: list[Checked]) -> list[Change]:
+def _changes(batch: list[Checked], settings: Settings) -> list[Change]:
     bodies = make_bodies(settings, batch)
     return [
-        Change(checked.id, {"index": _address(checked.id)}, body)
+        Change(checked.id, _address(checked.id), body)
         for checked, body in zip(batch, bodies, strict=True)
     ]
+
+
+def _deletions(ids: list[str], settings: Settings) -> list[Change]:
+    return [Change(key, _address(key)) for key in ids]
 
 
 def _raise_if_any(rejected: dict[str, str]) -> None:
@@ -207,33 +228,3 @@ def _raise_if_any(rejected: dict[str, str]) -> None:
 def _address(key: str) -> Json:
     encoded = key.encode()
     return {"_id": key if len(encoded) <= _MAX_ID_BYTES else hashlib.sha256(encoded).hexdigest()}
-
-
-def _save(client: OpenSearch, name: str, settings: Settings) -> Json:
-    """Store large settings in a hidden index, and return the mapping's `_meta`."""
-    packed = settings.pack()
-    meta: Json = {"format": settings.format}
-    if len(packed) <= _INLINE_BYTES:
-        return {"hancut": meta | {"settings": base64.b64encode(packed).decode()}}
-    store = f"{name}.hancut"
-    layout = {
-        "settings": {"hidden": True, "number_of_shards": 1, "auto_expand_replicas": "0-2"},
-        "mappings": {"dynamic": "strict", "properties": {"chunk": {"type": "binary"}}},
-    }
-    if not call(client.indices.exists, 0, index=store):
-        call(client.indices.create, 0, index=store, body=layout)
-    chunks = []
-    for at in range(0, len(packed), _CHUNK_BYTES):
-        chunk = packed[at : at + _CHUNK_BYTES]
-        # Named by its content, a chunk never replaces one that another index still needs.
-        chunks.append(hashlib.sha256(chunk).hexdigest())
-        body = {"chunk": base64.b64encode(chunk).decode()}
-        call(client.index, PATIENCE, index=store, id=chunks[-1], body=body)
-    return {"hancut": meta | {"store": store, "chunks": chunks}}
-
-
-def _fetch(client: OpenSearch, meta: Json) -> bytes:
-    if "settings" in meta:
-        return base64.b64decode(meta["settings"])
-    chunks = (call(client.get, 0, index=meta["store"], id=key) for key in meta["chunks"])
-    return b"".join(base64.b64decode(chunk["_source"]["chunk"]) for chunk in chunks)
