@@ -29,6 +29,7 @@ from ._native import Token, WordColumn, __version__
 if TYPE_CHECKING:
     from ._analysis.analyzer import AnalyzedToken, Analyzer, TokenStream
     from ._analysis.keywords import Idf, keywords
+    from ._analysis.pinyin import pinyin
     from .search import highlight
     from .training import (
         discover,
@@ -73,6 +74,7 @@ __all__ = [
     "highlight",
     "join",
     "keywords",
+    "pinyin",
     "read_corpus",
     "split_corpus",
     "tag",
@@ -93,6 +95,7 @@ _LAZY = {
     "explain": ".training",
     "highlight": ".search",
     "keywords": "._analysis.keywords",
+    "pinyin": "._analysis.pinyin",
     "read_corpus": ".training",
     "split_corpus": ".training",
     "train": ".training",

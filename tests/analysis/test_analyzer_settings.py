@@ -129,7 +129,7 @@ def test_a_whole_number_may_have_a_point():
         ({"tokenizer": "standard"}, "tokenizer.*`standard`.*`ik_smart`.*`units`"),
         ({"tokenizer": "search", "filters": []}, "`filters`.*`filter`"),
         ({"tokenizer": "search", "filter": ["lowercase"] * 65}, "limit is 64"),
-        (with_filter("pinyin"), "filter.*`pinyin`.*`lowercase`.*`synonym_graph`"),
+        (with_filter("shingle"), "filter.*`shingle`.*`lowercase`.*`synonym_graph`"),
         (with_filter({"type": "stop", "words": []}), "parameter `words`.*`stopwords`"),
         (with_filter({"type": "lowercase", "x": 1}), "parameter `x`.*takes none"),
         (with_filter({"min": 1}), "missing parameter `type`"),

@@ -29,6 +29,7 @@ WORDS = [
 ]
 PIECES = [
     *WORDS,
+    *["fangan", "xian"],
     *["<b>", "</b>", "<p class='", "'>", "<!--", "-->", "<script>", "</script>", "&amp;", "&#x4e"],
     *[" ", " ", "\r\n", "\u3000", "\x00", "，", "-", "\u0301", "\u200d", "\u200b", "\ufe0f", "´"],
     *["👨‍👩‍👧", "🇨🇳", "1️⃣", "\ud83d", "\udc00", "\u0600", "\u1100", "\u1161", "x" * 250],
@@ -69,6 +70,7 @@ def random_chain(rng):
         *["lowercase", "stop", "punctuation", "snowball", "porter_stem"],
         {"type": "length", "min": rng.randrange(3), "max": rng.randrange(3, 9)},
         {"type": "part_of_speech", "drop": ["n*"]},
+        {"type": "edge_ngram", "max_gram": 3},
         synonyms(expand=True),
         synonyms(expand=False),
     ]
@@ -92,6 +94,14 @@ def place(token):
 @pytest.mark.parametrize("seed", SEEDS)
 def test_offsets_and_positions_form_a_graph(seed):
     chain, segmenter, texts = random_case(seed)
+    if seed % 2:
+        # It makes tokens inside words, which the other filters never do.
+        pinyin = {
+            "type": "pinyin",
+            "keep_original": True,
+            "keep_none_chinese_together": seed % 3 > 0,
+        }
+        chain["filter"].insert(seed % 5, pinyin)
     analyzer = Analyzer.from_settings(chain, segmenter=segmenter)
     for text in texts:
         tokens, final_offset, final_position = analyzer.stream(text)

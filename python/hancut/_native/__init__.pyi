@@ -3,7 +3,7 @@ from typing import Self, final
 
 from typing_extensions import disjoint_base
 
-from . import analysis, keywords, search, tagging, training
+from . import analysis, keywords, pinyin, search, tagging, training
 
 __all__ = [
     "MAX_TEXT_LENGTH",
@@ -15,6 +15,7 @@ __all__ = [
     "__version__",
     "analysis",
     "keywords",
+    "pinyin",
     "search",
     "tagging",
     "training",

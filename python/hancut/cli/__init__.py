@@ -15,6 +15,7 @@ COMMANDS = {
     "cut": ("text", "cut text into words"),
     "tag": ("text", "give each word its part of speech"),
     "keywords": ("text", "find the keywords of texts"),
+    "pinyin": ("text", "write text in pinyin"),
     "analyze": ("text", "show the tokens that an analyzer makes"),
     "explain": ("text", "show why a text was cut as it was"),
     "train": ("training", "train a model on a corpus"),

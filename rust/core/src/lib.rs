@@ -10,6 +10,7 @@ mod hmm;
 pub mod keywords;
 mod methods;
 mod model;
+pub mod pinyin;
 pub mod search;
 mod segment;
 mod simd;

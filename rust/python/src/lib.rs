@@ -8,6 +8,7 @@ mod hmm_tables;
 mod keywords;
 mod model;
 mod objects;
+mod pinyin;
 mod search;
 mod segmenter;
 mod tagging;
@@ -19,9 +20,10 @@ use pyo3::prelude::*;
 
 type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 
-const SUBMODULES: [(&str, Register); 5] = [
+const SUBMODULES: [(&str, Register); 6] = [
     ("analysis", analysis::register),
     ("keywords", keywords::register),
+    ("pinyin", pinyin::register),
     ("search", search::register),
     ("tagging", tagging::register),
     ("training", training::register),

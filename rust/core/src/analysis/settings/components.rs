@@ -5,6 +5,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 use super::fault;
+use super::pinyin::PinyinSettings;
 use super::values::{Entries, scalar};
 use crate::Result;
 
@@ -119,6 +120,16 @@ pub(crate) enum FilterSettings {
         language: StemmerName,
     },
     PorterStem {},
+    Pinyin(PinyinSettings),
+    #[serde(alias = "edgeNGram")]
+    EdgeNgram {
+        #[serde(default = "number::<1>", deserialize_with = "scalar")]
+        min_gram: u32,
+        #[serde(default = "number::<2>", deserialize_with = "scalar")]
+        max_gram: u32,
+        #[serde(default, deserialize_with = "scalar")]
+        preserve_original: bool,
+    },
     Snowball {
         #[serde(default, skip_serializing, rename = "language")]
         _language: Option<SnowballLanguage>,
@@ -220,6 +231,10 @@ fn inline_file(
 
 fn yes() -> bool {
     true
+}
+
+fn number<const N: u32>() -> u32 {
+    N
 }
 
 fn no_maximum() -> u32 {

@@ -1,6 +1,7 @@
 //! Elasticsearch's `analysis` settings: finding one analyzer in them, and writing it back.
 
 mod components;
+mod pinyin;
 mod values;
 
 use std::path::Path;
@@ -12,6 +13,7 @@ use serde_json::{Map, Value, json};
 pub(super) use components::{
     CharFilterSettings, FilterSettings, Form, StemmerName, TokenizerSettings,
 };
+pub(super) use pinyin::PinyinSettings;
 pub(super) use values::{Entries, RuleResult, check_entry_length};
 
 use crate::{Error, Result};

@@ -1,6 +1,8 @@
 //! Token filters. They drop, add or rewrite tokens, and never move one.
 
+mod edge_ngram;
 pub(super) mod part_of_speech;
+mod pinyin;
 pub(super) mod synonyms;
 mod term_filter;
 
@@ -8,7 +10,9 @@ use std::sync::Arc;
 
 use frostem::Algorithm;
 
+use self::edge_ngram::EdgeNgram;
 use self::part_of_speech::PartOfSpeech;
+use self::pinyin::Pinyin;
 use self::synonyms::Synonyms;
 use self::term_filter::TermFilter;
 use crate::analysis::Scratch;
@@ -29,6 +33,8 @@ pub(crate) enum TokenFilter {
     Length(std::ops::RangeInclusive<usize>),
     PartOfSpeech(PartOfSpeech),
     Synonyms(Synonyms),
+    Pinyin(Pinyin),
+    EdgeNgram(EdgeNgram),
 }
 
 impl TokenFilter {
@@ -60,6 +66,13 @@ impl TokenFilter {
             FilterSettings::Snowball { .. }
             | FilterSettings::Stemmer { language: StemmerName::Porter2 } => {
                 Self::Term(TermFilter::Stem(Algorithm::English))
+            }
+            FilterSettings::Pinyin(_) if earlier.iter().any(|it| matches!(it, Self::Pinyin(_))) => {
+                return Err(fault("filter `pinyin`", "a chain can have only one"));
+            }
+            FilterSettings::Pinyin(settings) => Self::Pinyin(Pinyin(settings.clone())),
+            &FilterSettings::EdgeNgram { min_gram, max_gram, preserve_original } => {
+                Self::EdgeNgram(EdgeNgram::new(min_gram, max_gram, preserve_original)?)
             }
             FilterSettings::Punctuation {} => Self::Punctuation,
             FilterSettings::Length { min, max } if min > max => {
@@ -106,6 +119,8 @@ impl TokenFilter {
                     TokenKind::Text(Kind::Punctuation | Kind::Symbol | Kind::Space)
                 )
             }),
+            Self::Pinyin(filter) => filter.apply(text, &mut scratch.grid, tokens),
+            Self::EdgeNgram(filter) => filter.apply(tokens),
             Self::Length(allowed) => tokens.retain(|_, term| allowed.contains(&term.len())),
             Self::Synonyms(synonyms) => synonyms.apply(text, &scratch.grid, tokens),
             Self::PartOfSpeech(filter) => filter.apply(text, &mut scratch.tagging, tokens),

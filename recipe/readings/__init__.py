@@ -1,0 +1,1 @@
+"""Builds the file of readings: a dictionary, and a model that chooses among its readings."""

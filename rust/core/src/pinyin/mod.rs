@@ -1,0 +1,90 @@
+//! Pinyin: how each character is read in its context, and how typed letters split into syllables.
+//!
+//! A dictionary gives the readings of characters and of words. Where a character has several, a
+//! linear model chooses. Neither depends on a segmenter, so a text reads the same under any model.
+//!
+//! ```
+//! use hancut_core::{pinyin::Readings, text::from_str};
+//!
+//! let syllables = Readings::bundled().read(&from_str("银行!"));
+//! let letters: Vec<_> = syllables.iter().map(|read| read.map(|read| read.letters())).collect();
+//! assert_eq!(letters, [Some("yin"), Some("hang"), None]);
+//! ```
+
+mod dictionary;
+mod features;
+mod split;
+mod syllable;
+
+use std::sync::LazyLock;
+
+use hashbrown::HashMap;
+
+pub use split::split;
+pub use syllable::{SYLLABLES, Syllable, Tones};
+
+use crate::Result;
+use crate::storage::{Array, Sections};
+use dictionary::Dictionary;
+use features::Context;
+
+/// The dictionary of readings, and the model that chooses among them.
+pub struct Readings {
+    dictionary: Dictionary,
+    weights: HashMap<u32, i16>,
+}
+
+impl Readings {
+    /// The readings that come with hancut. They are loaded on the first call.
+    pub fn bundled() -> &'static Self {
+        static BUNDLED: LazyLock<Readings> = LazyLock::new(|| {
+            let sections = Sections::from_bytes(hancut_data::READINGS);
+            sections.and_then(|file| Readings::load(&file)).expect("the bundled readings are valid")
+        });
+        &BUNDLED
+    }
+
+    /// Reads a file that `recipe/readings` made.
+    pub fn load(sections: &Sections) -> Result<Self> {
+        let features: Array<u32> = sections.array("features")?;
+        let weights: Array<i16> = sections.array_of("weights", features.len())?;
+        let weights = features.iter().copied().zip(weights.iter().copied()).collect();
+        Ok(Self { dictionary: Dictionary::load(sections)?, weights })
+    }
+
+    /// The syllable of each character of `text`, or `None` where it has no reading.
+    pub fn read(&self, text: &[u32]) -> Vec<Option<Syllable>> {
+        let context = Context::new(&self.dictionary, text);
+        let (mut candidates, mut scores) = (Vec::new(), Vec::new());
+        let choose = |at| {
+            context.candidates(at, &mut candidates);
+            let mut best = 0;
+            if candidates.len() > 1 {
+                scores.clear();
+                scores.resize(candidates.len(), 0);
+                context.features(at, &candidates, |index, feature| {
+                    scores[index] += self.weights.get(&feature).map_or(0, |&w| i32::from(w));
+                });
+                best = (0..scores.len()).min_by_key(|&index| -scores[index])?;
+            }
+            Some(candidates.get(best)?.reading.syllable)
+        };
+        (0..text.len()).map(choose).collect()
+    }
+
+    /// The readings that people commonly give a character, whatever its context.
+    pub fn common(&self, code: u32) -> impl Iterator<Item = Syllable> {
+        let readings = self.dictionary.readings(self.dictionary.character(code));
+        readings.filter(|reading| reading.is_common).map(|reading| reading.syllable)
+    }
+
+    /// For training: each reading that the character at `at` may have, with its features.
+    #[doc(hidden)]
+    pub fn features(&self, text: &[u32], at: usize) -> Vec<(Syllable, Vec<u32>)> {
+        let (context, mut candidates) = (Context::new(&self.dictionary, text), Vec::new());
+        context.candidates(at, &mut candidates);
+        let mut all: Vec<_> = candidates.iter().map(|c| (c.reading.syllable, Vec::new())).collect();
+        context.features(at, &candidates, |index, feature| all[index].1.push(feature));
+        all
+    }
+}
