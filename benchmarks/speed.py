@@ -18,6 +18,7 @@ import jieba
 import jieba.analyse
 import jieba_fast_dat
 import opencc
+import polars
 import rjieba
 
 import hancut
@@ -66,7 +67,7 @@ def ratio(ours, theirs):
 
 def calls(inputs):
     """How many times as fast as the peer, and hancut's time for a character."""
-    segmenter = hancut.Segmenter()
+    analyzer = hancut.Analyzer()
     rjieba_join = lambda text: " ".join(rjieba.cut(text))  # noqa: E731
     rows = [
         ("`cut`", each(hancut.cut), "`rjieba.cut`", each(rjieba.cut)),
@@ -77,6 +78,12 @@ def calls(inputs):
             each(hancut.cut, "search"),
             "`rjieba.cut_for_search`",
             each(rjieba.cut_for_search),
+        ),
+        (
+            "`Analyzer.analyze`, reading each token",
+            each(lambda text: [(t.text, t.start, t.end) for t in analyzer.analyze(text)]),
+            "`rjieba.tokenize` in search mode, likewise",
+            each(lambda text: [(t[0], t[1], t[2]) for t in rjieba.tokenize(text, "search")]),
         ),
         ("`tag`", each(hancut.tag), "`rjieba.tag`", each(rjieba.tag)),
         *(
@@ -106,9 +113,25 @@ def calls(inputs):
             for texts in inputs.values()
         )
         print_row(name, peer, *(ratio(*pair) for pair in times))
-    threads = [functools.partial(segmenter.join_batch, threads=count) for count in (2, 1)]
-    cells = (ratio(*race(threads, texts, 3 * ROUNDS)) for texts in inputs.values())
-    print_row("`join_batch`, two threads", "one thread", *cells)
+
+
+def batches(inputs):
+    """The calls that use both cores."""
+    segmenter = hancut.Segmenter()
+    for name in "cut_batch", "join_batch":
+        jobs = [functools.partial(getattr(segmenter, name), threads=count) for count in (2, 1)]
+        cells = (ratio(*race(jobs, texts, 2 * ROUNDS)) for texts in inputs.values())
+        print_row(f"`{name}` on two threads", "One thread", *cells)
+
+    def column_race(texts):
+        column, words = polars.Series(texts), polars.List(polars.String)
+        jobs = [
+            lambda _: polars.Series(segmenter.cut_column(column)),
+            lambda _: polars.Series([rjieba.cut(text) for text in column.to_list()], dtype=words),
+        ]
+        return ratio(*race(jobs, texts, ROUNDS))
+
+    print_row("`cut_column`, Polars to Polars", "`rjieba.cut`", *map(column_race, inputs.values()))
 
 
 def queries(inputs):
@@ -189,7 +212,8 @@ def start_up(_):
 
 
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (calls, queries, user_words, command_line, start_up)}
+    every_part = calls, batches, queries, user_words, command_line, start_up
+    parts = {part.__name__: part for part in every_part}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", metavar="PART", nargs="*", help=", ".join(parts))
