@@ -28,7 +28,7 @@ def split_front_matter(text: str, warn: Callable[[str], None]) -> tuple[Meta, st
     if not (closing := _CLOSING.search(text, opening.end(), _MAX_LENGTH)):
         warn(f"the front matter has no closing {opening[1]}, so it is read as text")
         return {}, text
-    block = text[opening.end() : closing.start()]
+    block = "\n".join(map(str.rstrip, text[opening.end() : closing.start()].split("\n")))
     entries = _parse(block, is_toml=opening[1] == "+++")
     if entries is None:
         warn("the front matter is malformed, so each of its keys is read on its own")

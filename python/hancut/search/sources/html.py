@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple, TypedDict
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
+
+from hancut._errors import LimitError
 
 _PERMALINKS = ".headerlink, .header-anchor, .hash-link"
 _UNSEEN = f"""
@@ -22,7 +25,9 @@ _NAVIGATION = """
 """
 _CONTENT = "main, [role=main]"
 _AROUND_CONTENT = ("header", "footer", "aside")
-_NAVIGATION_NAME = re.compile(r"(?:\b|_)toc|nav|menu|sidebar|breadcrumb|pagination|footer", re.I)
+_NAVIGATION_NAME = re.compile(r"(?:\b|_)toc|nav|menu|sidebar|breadcrumb|pagina|banner|footer", re.I)
+_SENTENCE_END = re.compile("[。！？；]")
+_LABEL_LENGTH = 20
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = {
     *_HEADINGS,
@@ -30,12 +35,16 @@ _BLOCKS = {
     footer form header hr legend li main nav ol p pre section summary table tr ul""".split(),  # noqa: SIM905
 }
 _SEPARATORS = dict.fromkeys(_BLOCKS, "\n") | {"td": " ", "th": " "}
+_TAG = re.compile(r"<(\\?/)?([a-z][\w:-]*+)([^<>]*+)", re.IGNORECASE)
 # If one of these is left open, the text after it is hidden with it.
-_HIDING_TAG = re.compile(
-    r"<(\\?/)?(script|style|title|noscript|template|iframe|svg|button|select|textarea|nav|header"
-    r"|footer|aside|h[1-6])(?=[\s>/])",
-    re.IGNORECASE,
+_HIDING = re.compile(
+    "(?:no)?script|style|title|template|iframe|svg|button|select|textarea|nav|header|footer|aside"
+    "|h[1-6]"
 )
+_NEVER_NESTED = re.compile("[bh]r|img|input|link|meta|col|area|source|wbr|p|li|t[dhr]|d[dt]|option")
+_NEED_END_TAGS = {*_BLOCKS, "script", "title", "iframe", "textarea"}
+MAX_DEPTH = 10_000
+"""The time to parse a page grows with the square of its depth."""
 _WIDE = "[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]"
 _WRAPPED = re.compile(rf"(?<={_WIDE})[ \t]*+\n\s*+(?={_WIDE})")
 _WHITESPACE = re.compile(r"[ \t\n\f]+")
@@ -59,9 +68,10 @@ class Rendered(NamedTuple):
 
 def read_html(source: str, warn: Callable[[str], None], *, is_whole: bool = True) -> Rendered:
     """The text of a page without its navigation, or of content that is not a whole page."""
+    unclosed = _unclosed_tags(source)
     tree = LexborHTMLParser(source, scripting=True)
     title = tree.css_first("head > title")
-    unclosed = [tag for tag in _unclosed_tags(source) if tree.css_first(tag)]
+    unclosed = [tag for tag in unclosed if tree.css_first(tag)]
     if unclosed:
         warn(f"a <{unclosed[0]}> is never closed, so the text after it may be misread")
     if source.rfind("<!--") > source.rfind("-->"):
@@ -80,10 +90,18 @@ def read_html(source: str, warn: Callable[[str], None], *, is_whole: bool = True
 
 
 def _unclosed_tags(source: str) -> list[str]:
-    depths: dict[str, int] = {}
-    for slash, tag in _HIDING_TAG.findall(source):
-        depths[tag.lower()] = depths.get(tag.lower(), 0) + (-1 if slash else 1)
-    return [tag for tag, depth in depths.items() if depth > 0]
+    """The tags that are opened more often than closed. A page that nests too deeply is refused."""
+    depths: Counter[str] = Counter()
+    depth = 0
+    for slash, name, rest in _TAG.findall(source):
+        tag = name.lower()
+        # Only in SVG and its like does a final slash close an element, such as <path/>.
+        if not _NEVER_NESTED.fullmatch(tag) and (not rest.endswith("/") or tag in _NEED_END_TAGS):
+            step = -min(depths[tag], 1) if slash else 1
+            depths[tag] += step
+            if (depth := depth + step) > MAX_DEPTH:
+                raise LimitError(f"more than {MAX_DEPTH:,} elements are open at once")
+    return [tag for tag, count in depths.items() if count and _HIDING.fullmatch(tag)]
 
 
 def _navigation(root: LexborNode) -> Iterator[LexborNode]:
@@ -92,19 +110,19 @@ def _navigation(root: LexborNode) -> Iterator[LexborNode]:
     own = {node.mem_id for node in root.css(":is(main, article, section) :is(header, aside)")}
     for node in root.css("header, footer, aside, :is(div, ul, ol, table, td):is([class], [id])"):
         if node.tag in _AROUND_CONTENT:
-            if node.mem_id not in own and (not node.css_first("h1") or _is_links(node)):
+            if node.mem_id not in own and not node.css_first("h1"):
                 yield node
         elif _NAVIGATION_NAME.search(f"{node.id} {node.attrs.get('class')}") and _is_links(node):
             yield node
 
 
 def _is_links(node: LexborNode) -> bool:
-    """Whether a node is mostly links, and not a wrapper around the page's paragraphs."""
-    linked = sum(len(link.text(strip=True)) for link in node.css("a[href]"))
-    unlinked = len(node.text(strip=True)) - linked
-    return unlinked < linked and not any(
-        not part.css_first("a[href]") and part.text(strip=True) for part in node.css("p, pre")
-    )
+    """Whether a node is links with at most a label, and not a wrapper around the page's prose."""
+    links = [link.text(strip=True) for link in node.css("a[href]")]
+    text, linked = node.text(strip=True), "".join(links)
+    has_prose = len(_SENTENCE_END.findall(text)) > len(_SENTENCE_END.findall(linked))
+    is_short = len(text) - len(linked) < len(linked) + _LABEL_LENGTH
+    return bool(links) and is_short and not has_prose and not node.css_first("h1, pre")
 
 
 def _text(root: LexborNode, hidden: set[int]) -> tuple[str, list[Heading]]:

@@ -31,13 +31,21 @@ _ADDITIONS = re.compile(
     | ^(?P<margin>[ \t]*+):{3,}+[ ]*+[A-Za-z-]*+(?P<box>.*)
     # Hugo, Jekyll and Hexo
     | (?P<shortcode> \{\{[<%][^{}]*+\}\} | \{%[^{}]*+\} )
-    # kramdown and MkDocs: {: .class }; MDX: comments and imports; a table of contents
-    | \{:[^{}\n]*+\} | (?<=\))\{[^{}\n]*+\} | \{/\*[^{}]*+\}
-    | ^import[ ][^\n'"]*+['"][^\n'"]++['"];?$ | ^\[\[?(?i:toc)\]\]?$
-    # CommonMark leaves the stars of **注意：**这里 as they are, which its writer did not mean.
-    | \*\*(?P<bold>(?=[^\s*])[^*`\n]*[^\s*`\x00-\x7f])\*\*
+    # MDX: imports and comments; a table of contents
+    | ^import[ ][^\n'"]*+['"][^\n'"]++['"];?$ | \{/\*[^{}]*+\} | ^\[\[?(?i:toc)\]\]?$
     """,
     re.MULTILINE | re.VERBOSE,
+)
+_LEFT_OVER = re.compile(
+    r"""
+    (?P<kept> <(?P<tag>code|pre|script|style)\b(?s:.*?)(?:</(?P=tag)>|\Z)
+            | <span[ ]class="math[^<]*+ )
+    # kramdown and MkDocs: {: .class }, and {width=50%} after an image or a link
+    | \{:[^{}\n]*+\} | (?<=>)\{[ ]*+(?:[.\#]|\w++=)[^{}<\n]*+\}
+    # CommonMark leaves the stars of **注意：**这里 as they are, which its writer did not mean.
+    | \*\*(?P<bold>[^\w\s*][^*\n]*+|[^*\n]++(?<=[^\w\s]))\*\*
+    """,
+    re.VERBOSE,
 )
 _SHOWN_ARGUMENT = re.compile(r'\b(?:text|title|caption)="([^"]*)"')
 # A tag of these that prose only mentions would hide the rest of the page.
@@ -50,7 +58,7 @@ def render(markdown: str) -> str:
     for tag in _HIDING_TAGS:
         if f"</{tag}" not in rendered:
             rendered = re.sub(rf"<{tag}\b", lambda found: html.escape(found[0]), rendered)
-    return rendered
+    return _LEFT_OVER.sub(lambda found: found["kept"] or found["bold"] or "", rendered)
 
 
 def _as_commonmark(found: re.Match[str]) -> str:
@@ -62,4 +70,4 @@ def _as_commonmark(found: re.Match[str]) -> str:
         return f"\n{found['margin']}{found['box'].strip().strip('[]')}\n"
     if found["shortcode"]:
         return " ".join(_SHOWN_ARGUMENT.findall(found["shortcode"]))
-    return found["code"] or found["bold"] or ""
+    return found["code"] or ""

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeAlias, TypedDict
 
-from hancut._errors import DocumentError
+from hancut._errors import DocumentError, LimitError
 from hancut._files import StrPath, open_text
 
 from .json_lines import json_records
@@ -168,7 +168,10 @@ def page_checksum(text: str) -> str:
 
 def page_document(key: str, file: Path, text: str) -> dict[str, Any]:
     """The document of a file that holds `text`."""
-    page = PAGE_PARSERS[file.suffix.lower()](text, str(file))
+    try:
+        page = PAGE_PARSERS[file.suffix.lower()](text, str(file))
+    except LimitError as error:
+        raise LimitError(f"{file}: {error}") from None
     folders = [str(folder) for folder in PurePosixPath(key).parents][-2::-1]
     about = {"folder": folders, "path": str(file), "checksum": page_checksum(text)}
     return {"id": key} | page | {"title": page["title"] or file.stem} | about

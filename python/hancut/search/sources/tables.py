@@ -96,7 +96,10 @@ class Table:
 
     def _layout(self, sample: list[str]) -> _Layout | None:
         """Find the header and its delimiter. An empty file has neither."""
-        delimiters = self.delimiter or ("\t" if self.is_tsv and not self.id_names else DELIMITERS)
+        # A name that ends in .tsv is believed, unless the first line has only other delimiters.
+        marks = set(DELIMITERS).intersection("".join(sample[:1]))
+        is_tsv = self.is_tsv and ("\t" in marks or not marks)
+        delimiters = self.delimiter or ("\t" if is_tsv else DELIMITERS)
         if sample and (declared := _EXCEL_DELIMITER.fullmatch(sample[0])):
             delimiters, sample[0] = self.delimiter or declared[1], ""
         starts = [n for n, line in enumerate(sample) if not _BLANK.fullmatch(line)][:_TITLE_LINES]

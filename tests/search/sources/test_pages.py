@@ -1,0 +1,190 @@
+"""Markdown and HTML."""
+
+import json
+import random
+import warnings
+
+import pytest
+
+from hancut.search import Heading, TantivyIndex
+from hancut.search.sources import FIELDS, parse_html, parse_markdown
+
+PAGE = "---\ntitle: 南京的桥\ntags: [桥, 交通]\ndate: 2024-03-01\n---\n\n## 历史\n\n大桥通车。\n"
+
+
+def essentials(page):
+    return page["title"], page.get("tags"), page.get("date"), page["body"]
+
+
+@pytest.mark.parametrize(
+    "saved",
+    [
+        PAGE,
+        "\ufeff" + PAGE.replace("\n", "\r\n"),
+        PAGE.replace("\n", "\r"),
+        "\n\n" + PAGE.replace("\n", " \t\n"),
+        PAGE.replace("南京的桥", '"南京的桥"').replace("2024-03-01", "'2024-03-01'"),
+        PAGE.replace("南京的桥", ">\n  南京的桥").replace(" [桥, 交通]", "\n- 桥\n- 交通"),
+        PAGE.replace("title", "# 注释\nTitle").replace("[桥, 交通]", "桥，交通"),
+        PAGE.replace("\n---\n", "\n...\n"),
+        '+++\ntitle = "南京的桥"\ntags = ["桥", "交通"]\ndate = 2024-03-01\n+++\n'
+        "## 历史\n大桥通车。",
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_front_matter_as_people_save_it(saved):
+    expected = "南京的桥", ["桥", "交通"], "2024-03-01", "历史\n大桥通车。"
+    assert essentials(parse_markdown(saved)) == expected
+
+
+@pytest.mark.parametrize(
+    "broken",
+    [
+        PAGE.replace("南京的桥", '"南京的桥'),
+        PAGE.replace("交通]", "交通"),
+        PAGE.replace(": ", "："),
+        PAGE.replace(": ", ":"),
+        PAGE.replace(" [桥, 交通]", "\n\t- 桥\n\t- 交通"),
+        PAGE.replace("date", "about: 桥: 简介\ndate"),
+    ],
+)
+def test_broken_front_matter_is_named_and_still_read(broken):
+    with pytest.warns(UserWarning, match="a.md: the front matter is malformed"):
+        assert essentials(parse_markdown(broken, "a.md")) == essentials(parse_markdown(PAGE))
+
+
+def test_what_only_looks_like_front_matter_stays_text():
+    assert parse_markdown("---\n大桥通车\n\n---\n正文")["body"] == "大桥通车\n正文"
+    with pytest.warns(UserWarning, match="no closing ---"):
+        assert "正文" in parse_markdown("---\ntitle: 桥\n\n正文")["body"]
+
+
+def test_values_stay_as_written():
+    page = parse_markdown(
+        "---\ntitle: 1.10\ntags: [no, 2024]\ndate: 2024-03-01 08:00:00 +0800\n---"
+    )
+    assert essentials(page) == ("1.10", ["no", "2024"], "2024-03-01 08:00:00+0800", "")
+    with pytest.warns(UserWarning, match="the date is left out.*01/02/2024"):
+        assert "date" not in parse_markdown("---\ndate: 01/02/2024\n---")
+
+
+@pytest.mark.parametrize(
+    ("markdown", "seen"),
+    [
+        ("[长江](https://a.org/x)**大**桥![图](b.png)[水][1]\n\n[1]: https://a.org", "长江大桥水"),
+        ("长江\n大桥 is\nlong &amp; `<b>`<!-- 注释 -->", "长江大桥 is long & <b>"),
+        ("**注意：**这里", "注意：这里"),
+        ("| 桥 | 长 |\n|---|---|\n| 南京 | 6 |", "桥 长\n南京 6"),
+        ("- [x] 甲\n  1. 乙\n\n> [!NOTE]\n> 丙", "甲\n乙\n丙"),
+        ("```py\n# **注释：**甲\nif a:\n    {% b %}\n```", "# **注释：**甲\nif a:\n    {% b %}"),
+        ("甲\n\n    f(){: b} **注：**乙", "甲\nf(){: b} **注：**乙"),
+        ("![图](a.png){width=50%}甲**“乙”**丙\n{: .note }", "甲“乙”丙"),
+        ("`{{< a >}}` 甲", "{{< a >}} 甲"),
+        ("::: tip 提示\n甲\n:::\n乙", "提示\n甲\n乙"),
+        ('!!! note "提示"\n    [甲](a.md)\n\n    乙\n\n!!! tip\n\n    *丙*', "提示\n甲\n乙\n丙"),
+        ('{{< note >}}[甲]({{< ref "a" >}}){{< tip text="乙" id="b" >}}{{< /note >}}', "甲乙"),
+        ("import Tabs from '@theme/Tabs';\n\n[TOC]\n\n<Tabs a={1}>甲</Tabs>", "甲"),
+        ("<script setup>\nlet a\n</script>\n\n甲<style>b {}</style>", "甲"),
+        ("用 <script> 标签。\n\n乙", "用 <script> 标签。\n乙"),
+    ],
+)
+def test_markdown_as_a_reader_sees_it(markdown, seen):
+    assert parse_markdown(markdown)["body"] == seen
+
+
+def test_the_anchors_of_markdown():
+    page = parse_markdown("引言\n# 安装 `pip`（可选）\n## 用法\n## 用法\n## 其他 {#more}\n文")
+    assert page["title"] == "安装 pip（可选）"
+    assert [h["anchor"] for h in page["headings"]] == ["安装-pip可选", "用法", "用法-1", "more"]
+
+
+@pytest.mark.parametrize(
+    "around",
+    [
+        "<nav>首页</nav>{}<footer>版权</footer>",
+        "<header>站名</header><aside>目录</aside>{}<script>if (a<b) x('<p>')</script>",
+        "<div>站名</div><main>{}</main><div>版权</div>",
+        '<ul class="docnav"><li><a href=a>上一页</a><li>手册</ul>{}<p hidden>隐藏',
+        '<div class="has-sidebar"><div id=toc><p>目录</p><a href=#a>桥</a></div>{}</div>',
+        "<style>p {{}}</style><!-- 注释 -->{}<noscript>请启用</noscript><button>复制</button>",
+    ],
+)
+@pytest.mark.filterwarnings("error")
+def test_html_as_a_reader_sees_it(around):
+    content = "<H2>桥</H2><p>长<a href=x>江</a>\r\n 大桥。<br>&lt;6&gt;<pre>\na\n  <i>b</i></pre>"
+    page = parse_html("\ufeff<!doctype html><title> 南京 &amp; 桥</title>" + around.format(content))
+    assert (page["title"], page["body"]) == ("南京 & 桥", "桥\n长江大桥。\n<6>\na\n  b")
+
+
+def test_a_box_of_prose_is_no_navigation():
+    assert parse_html("<div class=sidebar>见<a href=a>这份很长的手册</a>。</div>")["body"]
+
+
+@pytest.mark.parametrize(
+    "heading",
+    [
+        "<h2 id=a>桥<a class=headerlink href=#a>¶</a></h2>",
+        "<h2><a name=a></a>桥</h2>",
+        "<p>文</p><a id=a></a>\n<h2>桥</h2>",
+        "<section id=a>\n<h2>桥</h2></section>",
+        "<section id=a><span id=b></span><h2>桥<a class=headerlink href=#a>¶</a></h2></section>",
+    ],
+)
+def test_the_anchors_of_html(heading):
+    (found,) = parse_html(heading)["headings"]
+    assert (found["text"], found["anchor"]) == ("桥", "a")
+
+
+@pytest.mark.parametrize("tag", ["<title>", "<script>", "<nav>", "<h1>", "<!--", "<textarea>"])
+def test_an_unclosed_tag_that_hides_text_is_named(tag):
+    with pytest.warns(UserWarning, match="a.html: a .* is never closed"):
+        page = parse_html(f"{tag}甲<p>正文", "a.html")
+    assert "正文" not in page["title"]
+
+
+def test_any_text_is_read_and_its_headings_are_in_place():
+    rng = random.Random(0)
+    pieces = "<h2> </h2> <h3> <pre> </pre> <p> <td> <nav> <svg> <main> <frameset> --- ``` :::"
+    pieces = [*pieces.split(), "# ", "\n", "\n", "a: ", "桥", "江", "\ud800", "\0", "**", "[", "{%"]
+    with warnings.catch_warnings(action="ignore"):
+        for _ in range(1500):
+            text = "".join(rng.choices(pieces, k=rng.randint(0, 25)))
+            for page in parse_markdown(text), parse_html(text):
+                for heading in page["headings"]:
+                    assert page["body"].startswith(heading["text"], heading["start"]), text
+        assert parse_html("<span>" * 5000 + "桥")["body"] == "桥"
+
+
+def test_a_page_that_nests_too_deeply_is_refused(shell):
+    shell.write("a.html", "<div>" * 200_000)
+    assert "a.html: more than 10,000 elements are open" in shell.index("a.html", fails=True)
+    assert parse_html("<p>桥<br><svg><path d=a /></svg>" * 11_000)["body"].count("桥") == 11_000
+
+
+def test_the_heading_of_a_hit():
+    page = parse_markdown(
+        "引言大桥\n\n# 南京\n\n城墙。\n\n## 交通\n\n地铁和轮渡。\n\n## 饮食\n\n鸭子。"
+    )
+    with TantivyIndex.create(None, FIELDS) as index:
+        index.add([page | {"id": 1}, {"id": 2, "body": "咖啡", "headings": ["自己的"]}])
+    assert index.search("轮渡")[0].heading == Heading("交通", "交通", page["body"].index("交通"))
+    assert index.search("饮食")[0].heading.text == "饮食"
+    assert index.search("引言")[0].heading is None
+    assert index.search("咖啡")[0].heading is None
+
+
+def test_a_site_is_indexed_filtered_and_searched(shell):
+    shell.write(
+        "site/guide/bridge.md", PAGE + "\n## 参观 {#visit}\n\n[门票](https://example.org)免费。"
+    )
+    shell.write("site/index.html", "<title>首页</title><nav>门票</nav><p>大桥")
+    shell.write("site/broken.md", "---\ntitle: 甲: 乙\n---\n大桥")
+    shell.write("site/node_modules/a/README.md", "大桥")
+    shell.index("site")
+    assert "broken.md: the front matter is malformed" in shell.notes
+    assert list(shell.held("title").values()) == ["甲: 乙", "南京的桥", "首页"]
+    for where in "tags:交通", "date:2024-03", "folder:site/guide":
+        (line,) = shell.run("search", "idx", "大桥", "--filter", where, "--json").splitlines()
+        assert json.loads(line)["heading"] == {"text": "历史", "anchor": "历史", "start": 0}
+    assert shell.run("search", "idx", "门票").splitlines()[1] == "   under: 参观  #visit"
+    assert not shell.run("search", "idx", "example tags")
