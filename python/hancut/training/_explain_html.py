@@ -2,6 +2,7 @@
 
 import html
 import itertools
+from bisect import bisect_left
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -16,15 +17,18 @@ _ROW = 40
 _NODE_HEIGHT = 28
 _HEAD = 30
 _GAP = 14
+_SCORE_WIDTH = 44
 # Unknown words can start anywhere, so only the close ones are drawn.
 _CLOSE = 6.0
 _MOST_TAGS = 5
+_LONGEST_LABEL = 32
 
 _STYLE = """<style>
 .hancut{font:14px system-ui,sans-serif;color:#1c2733;background:#fff;padding:12px}
 .hancut p{margin:0 0 10px;max-width:900px}.hancut .note{color:#55626f}
-.hancut .word{font-size:18px;background:#e6eef8;border-radius:4px;padding:1px 5px;line-height:1.8}
-.hancut svg{display:block;max-width:100%;height:auto;margin-bottom:14px}
+.hancut .word{font-size:18px;background:#e6eef8;border-radius:4px;padding:0 5px;margin:2px 0;
+display:inline-block;overflow-wrap:anywhere}
+.hancut .pictures{overflow-x:auto}.hancut svg{display:block;max-width:none;margin-bottom:14px}
 .hancut text{text-anchor:middle;fill:#1c2733;font-size:13px}
 .hancut .head{font-size:18px}.hancut .margin{fill:#55626f}
 .hancut tspan{font-size:11px}
@@ -64,23 +68,55 @@ def figure(method: str, words: list[str], steps: list[Step]) -> str:
         for line in _lines(steps, is_trellis)
     )
     caption = f'<p lang="zh">{cut}</p><p class="note">{note}</p>'
-    return f'<div class="hancut">{_STYLE}{caption}{pictures}</div>'
+    return f'<div class="hancut">{_STYLE}{caption}<div class="pictures">{pictures}</div></div>'
 
 
 def _text(text: str) -> str:
-    return html.escape(printable(text).encode("utf-8", "backslashreplace").decode())
+    return html.escape(_visible(text))
+
+
+def _visible(text: str) -> str:
+    shown = printable(text).encode("utf-8", "backslashreplace").decode()
+    return "␣" * len(shown) if shown.isspace() else shown
+
+
+def _short(text: str) -> str:
+    """A long address or number would stretch the picture, and the caption has it whole."""
+    return text if len(text) <= _LONGEST_LABEL else f"{text[: _LONGEST_LABEL - 1]}…"
 
 
 def _room(text: str) -> int:
-    return max(62, width(printable(text)) * _HALF_CHARACTER) + _GAP
+    return max(62, width(_visible(_short(text))) * _HALF_CHARACTER) + _GAP
+
+
+def _columns(step: Step) -> list[tuple[int, str]]:
+    """A chosen word's start and text for each column: a wide character, or a run of others."""
+    word = step.chosen
+    edges = {edge for rival in step.rivals for edge in (rival.start, rival.end)}
+    for at, character in enumerate(word.text, word.start):
+        if character.isalpha() and width(character) == 2:
+            edges |= {at, at + 1}
+    starts = [word.start, *sorted(edge for edge in edges if word.start < edge < word.end)]
+    return [
+        (start, word.text[start - word.start : end - word.start])
+        for start, end in itertools.pairwise([*starts, word.end])
+    ]
+
+
+def _graph_room(text: str) -> int:
+    """A node may be one column wide, and it holds a score too."""
+    return max(_room(""), _room(text) + _SCORE_WIDTH * (len(text) > 1))
 
 
 def _lines(steps: list[Step], is_trellis: bool) -> Iterator[list[Step]]:
     line: list[Step] = []
     used = 0
     for step in steps:
-        parts = [step.chosen.text] if is_trellis else step.chosen.text
-        room = _column_room(step) if is_trellis else len(parts) * _room("")
+        room = (
+            _column_room(step)
+            if is_trellis
+            else sum(_graph_room(text) for _, text in _columns(step))
+        )
         if line and used + room > _LINE_WIDTH:
             yield line
             line, used = [], 0
@@ -111,7 +147,8 @@ def _trellis(steps: list[Step], is_bmes: bool) -> str:
 
 
 def _word_graph(steps: list[Step]) -> str:
-    start, end, unit = steps[0].chosen.start, steps[-1].chosen.end, _room("")
+    starts, texts = zip(*(column for step in steps for column in _columns(step)), strict=True)
+    edges = [0, *itertools.accumulate(map(_graph_room, texts))]
     rivals = {
         choice: None
         for step in steps
@@ -121,12 +158,11 @@ def _word_graph(steps: list[Step]) -> str:
     boxes: dict[Choice, Box] = {}
     taken: set[tuple[int, int]] = set()
     for choice in [*(step.chosen for step in steps), *sorted(rivals, key=lambda c: c.loss)]:
-        places = range(max(choice.start, start) - start, min(choice.end, end) - start)
+        places = range(bisect_left(starts, choice.start), bisect_left(starts, choice.end))
         row = next(row for row in itertools.count() if all((row, at) not in taken for at in places))
         taken.update((row, at) for at in places)
-        boxes[choice] = places.start * unit, _HEAD + row * _ROW, places.stop * unit
-    text = "".join(step.chosen.text for step in steps)
-    heads = [(character, at * unit, (at + 1) * unit) for at, character in enumerate(text)]
+        boxes[choice] = edges[places.start], _HEAD + row * _ROW, edges[places.stop]
+    heads = [(text, *span) for text, span in zip(texts, itertools.pairwise(edges), strict=True)]
     return _svg(steps, boxes, heads, is_trellis=False, is_bmes=False)
 
 
@@ -140,7 +176,7 @@ def _svg(
 ) -> str:
     roles = {step.rivals[0]: "rival" for step in steps if step.rivals}
     roles |= {step.chosen: "chosen" for step in steps}
-    parts = [_label(_text(text), "head", left, right, 20) for text, left, right in heads]
+    parts = [_label(_text(_short(text)), "head", left, right, 20) for text, left, right in heads]
     starting = defaultdict(list)
     for choice in boxes:
         starting[choice.start].append(choice)
@@ -167,7 +203,7 @@ def _svg(
             left, _, right = boxes[step.chosen]
             parts.append(_label(f"{step.margin:+.1f}", "margin", left, right, bottom))
     across = heads[-1][2]
-    size = f'width="{across}" viewBox="0 0 {across} {bottom + 8}"'
+    size = f'width="{across}" height="{bottom + 8}"'
     return f'<svg lang="zh" {size}>{"".join(parts)}</svg>'
 
 
@@ -180,6 +216,6 @@ def _node(choice: Choice, name: str, classes: str, box: Box) -> str:
     tip = f"{choice.text} {choice.label}: score {choice.score:.2f}, {choice.loss:.2f} behind"
     size = f'width="{right - left - _GAP}" height="{_NODE_HEIGHT}"'
     shape = f'<rect x="{left + _GAP / 2}" y="{top}" {size} rx="6"/>'
-    markup = f"{_text(name)} <tspan>{number(choice.score)}</tspan>"
+    markup = f"{_text(_short(name))} <tspan>{number(choice.score)}</tspan>"
     label = _label(markup, "", left, right, top + 19)
     return f'<g class="{classes}"><title>{_text(tip)}</title>{shape}{label}</g>'
