@@ -4,12 +4,16 @@ If one of these fails, stored indexes have stopped finding something. Do not mak
 give the new behaviour a name of its own, and leave the old name as it was.
 """
 
-import hashlib
 import json
+import runpy
+from pathlib import Path
 
 import pytest
 
 import hancut
+
+MADE = runpy.run_path(Path(__file__).parents[2] / "fixtures/released/make.py")
+dump, dump_folding = MADE["dump"], MADE["dump_folding"]
 
 
 @pytest.fixture
@@ -22,24 +26,16 @@ def model(released):
     return hancut.Model.load(released / "model.hancut")
 
 
-def dump(analyzer, sentences):
-    return [
-        " ".join(f"{t.text}@{t.position}:{t.start}-{t.end}" for t in analyzer.analyze(sentence))
-        for sentence in sentences
-    ]
-
-
 def test_the_units_of_every_character(released, dumps):
-    settings = json.loads((released / "analyzer.json").read_text(encoding="utf-8"))
-    chain = settings["analysis"]["analyzer"]["default"]
-    units = hancut.Analyzer.from_settings(
-        {"char_filter": chain["char_filter"], "tokenizer": "units"}
-    )
-    assert dump(units, dumps["sentences"]) == dumps["units"]
-    for block, digest in dumps["blocks"].items():
-        start = int(block, 16)
-        text = " ".join(f"a{c}{c}中" for c in map(chr, range(start, start + 0x400)))
-        assert hashlib.sha256(ascii(units(text)).encode()).hexdigest()[:12] == digest, block
+    folding = dump_folding(hancut.Analyzer.from_settings(released / "analyzer.json"))
+    assert folding == {"units": dumps["units"], "blocks": dumps["blocks"]}
+
+
+def test_the_default_chain_of_today(fixtures, model):
+    """Once it is released, indexes depend on it in the same way."""
+    analyzer = hancut.Analyzer(hancut.Segmenter(model))
+    stored = json.loads((fixtures / "default-tokens.json").read_text(encoding="utf-8"))
+    assert {"words": dump(analyzer), **dump_folding(analyzer)} == stored
 
 
 def test_the_words_of_stored_chains(released, dumps, model, unpickle):
@@ -49,7 +45,7 @@ def test_the_words_of_stored_chains(released, dumps, model, unpickle):
         ("own", own.settings, hancut.Segmenter.from_entries(own.segmenter.entries, model)),
     ]:
         analyzer = hancut.Analyzer.from_settings(settings, segmenter=segmenter)
-        assert dump(analyzer, dumps["sentences"]) == dumps["words"][name]
+        assert dump(analyzer) == dumps["words"][name]
 
 
 def test_a_model_cuts_by_every_method_as_it_did(released, dumps, model):
