@@ -72,14 +72,14 @@ def test_tags_have_jiebas_names():
     assert [tuple(p) for p in ours.posseg.cut(text)] == [tuple(p) for p in real.posseg.cut(text)]
 
 
-def test_entries_with_a_frequency_are_weighed_and_zero_bans():
+def test_entries_join_words_and_zero_bans():
     tokenizer = ours.Tokenizer()
     tokenizer.load_userdict(io.BytesIO("\ufeff和服 3\r\n山间小筑 50 nz\n大桥 0\n".encode()))
     assert tokenizer.lcut("产品和服务") == ["产品", "和", "服务"]
     assert tokenizer.lcut("长江大桥") == ["长江", "大", "桥"]
     tagged = ours.posseg.POSTokenizer(tokenizer).lcut("山间小筑开业")
     assert tagged[0] == ours.posseg.pair("山间小筑", "nz")
-    tokenizer.add_word("和服")
+    tokenizer.suggest_freq("和服", tune=True)
     assert "和服" in pickle.loads(pickle.dumps(tokenizer)).lcut("产品和服务")
     assert ours.lcut("长江大桥") == ["长江", "大桥"]
 

@@ -25,8 +25,9 @@ class Segmenter(NativeSegmenter):
     """Cuts text into words. It is immutable, so threads can share it, and it pickles.
 
     `model` is a `Model` or the path of one, by default the bundled model. `method` is by default
-    the one that the model was trained for. `user_words`, and the words of the `user_dict` file or
-    files, are always cut as words. Each is a string, or a tuple such as (word, tag).
+    the one that the model was trained for. `user_words` are always cut as words; each is a string,
+    or a tuple such as (word, tag). The entries of the `user_dict` file or files are cut as words
+    wherever that breaks no word that the model is sure of, or always with `force=True`.
 
     >>> Segmenter(user_words=["小度"]).cut("小度假期")
     ['小度', '假期']
@@ -42,11 +43,12 @@ class Segmenter(NativeSegmenter):
         user_words: Words | None = None,
         user_dict: StrPath | Iterable[StrPath] | None = None,
         *,
+        force: bool = False,
         encoding: str = "utf-8",
     ) -> Self:
         words = UserWords()
         if user_dict is not None:
-            words = _read(words, user_dict, encoding, "forced")
+            words = _read(words, user_dict, encoding, "forced" if force else "joined")
         if user_words is not None:
             words = words.adding(user_words, "forced")
         return cls._make(model, method, words)
@@ -92,7 +94,10 @@ class Segmenter(NativeSegmenter):
 
     @property
     def entries(self) -> list[Entry]:
-        """The user's words as (word, role, frequency, tag): "forced", "hint" or "banned"."""
+        """The user's words as (word, role, frequency, tag).
+
+        The role is "forced", "joined" (from a dictionary file), "hint" or "banned".
+        """
         return self._user_words.entries()
 
     def with_words(self, words: Words) -> Self:
@@ -114,10 +119,22 @@ class Segmenter(NativeSegmenter):
         return self._with(self._user_words.removing(words))
 
     def with_dictionary(
-        self, path: StrPath | Iterable[StrPath], *, hints: bool = False, encoding: str = "utf-8"
+        self,
+        path: StrPath | Iterable[StrPath],
+        *,
+        force: bool = False,
+        hints: bool = False,
+        encoding: str = "utf-8",
     ) -> Self:
-        """A new segmenter with the words of a dictionary file or files, forced or as hints."""
-        return self._with(_read(self._user_words, path, encoding, "hint" if hints else "forced"))
+        """A new segmenter with the words of a dictionary file or files.
+
+        They join the model's words, but break none that it is sure of. With `force` they always
+        win, and with `hints` the model only favours them.
+        """
+        if force and hints:
+            raise ValueError("give either force=True or hints=True")
+        role = "forced" if force else "hint" if hints else "joined"
+        return self._with(_read(self._user_words, path, encoding, role))
 
     def __call__(self, text: object) -> list[str]:
         """The words of `text` without blank ones, for use as a tokenizer in data tools.

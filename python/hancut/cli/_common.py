@@ -33,7 +33,8 @@ def add_segmenter_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("segmenter")
     group.add_argument("--model", metavar="FILE", help="a model of your own")
     group.add_argument("--method", help="perceptron, hmm, fmm, bmm, bimm, graph or hybrid")
-    group.add_argument("-u", "--user-dict", metavar="FILE", action="append", help="words to force")
+    group.add_argument("-u", "--user-dict", metavar="FILE", action="append", help="your words")
+    group.add_argument("--force", action="store_true", help="let them break the model's words too")
     group.add_argument("--hints", metavar="FILE", action="append", help="words to favour")
     add_dict_encoding(group)
 
@@ -54,7 +55,9 @@ def make_segmenter(options: argparse.Namespace) -> Segmenter:
     encoding = options.dict_encoding
     segmenter = Segmenter(options.model, options.method)
     segmenter = segmenter.with_dictionary(options.hints or [], hints=True, encoding=encoding)
-    return segmenter.with_dictionary(options.user_dict or [], encoding=encoding)
+    return segmenter.with_dictionary(
+        options.user_dict or [], force=options.force, encoding=encoding
+    )
 
 
 def use_colour(stream: TextIO | None = None) -> bool:

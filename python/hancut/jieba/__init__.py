@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 
 __version__ = "0.42.1"  # of the interface that this follows
 
-# As a hint, a word of this frequency wins against all but the strongest evidence.
+# Any frequency above 0 joins a word.
 _SUGGESTED_FREQUENCY = 100_000
 
 
@@ -54,7 +54,7 @@ class Tokenizer:
             self.set_dictionary(dictionary)
 
     def set_dictionary(self, dictionary_path: StrPath) -> None:
-        """Start again from the bundled model, with this dictionary's words as hints."""
+        """Start again from the bundled model, with this dictionary's words."""
         text = read_text(dictionary_path, "utf-8", DictionaryError)
         self._change(lambda _: UserWords().reading(text, os.fspath(dictionary_path), None))
         self.dictionary = dictionary_path
@@ -69,20 +69,26 @@ class Tokenizer:
         self._change(lambda words: words.reading(text, source, None))
 
     def add_word(self, word: str, freq: int | str | None = None, tag: str | None = None) -> None:
-        """Force `word`, or with a frequency weigh it. A frequency of 0 bans it."""
+        """Join `word` wherever that breaks no sure word. A frequency of 0 bans it."""
         count = None if freq is None else int(freq)
-        role = "forced" if count is None else "hint" if count else "banned"
+        role = "banned" if count == 0 else "joined"
         self._change(lambda words: words.adding([(_text(word), count, tag or None)], role))
 
     def del_word(self, word: str) -> None:
         """Never cut `word` as one word."""
         self.add_word(word, 0)
 
+    def get_FREQ(self, k: str, d: int | None = None) -> int | None:
+        """The count of the word `k`, as the user or else the model has it; `d` if neither does."""
+        segmenter = self.segmenter
+        count = segmenter._user_words.frequency(k, segmenter.model)
+        return d if count is None else count
+
     def suggest_freq(self, segment: str | Sequence[str], tune: bool = False) -> int:
         """A frequency that joins a string, or splits a tuple. With `tune`, make that so."""
         if isinstance(segment, str):
             if tune:
-                self.add_word(segment)
+                self._change(lambda words: words.adding([segment], "forced"))
             return _SUGGESTED_FREQUENCY
         if tune:
             self.del_word("".join(segment))
@@ -135,6 +141,10 @@ def setLogLevel(log_level: int | str) -> None:
     """Does nothing: hancut logs nothing."""
 
 
+def enable_paddle() -> None:
+    """Does nothing: the bundled model serves `use_paddle=True` too."""
+
+
 def enable_parallel(processnum: int | None = None) -> None:
     """Does nothing: one thread outruns jieba's pool. For all cores, use `Segmenter.cut_batch`."""
 
@@ -154,6 +164,7 @@ add_word = dt.add_word
 cut = dt.cut
 cut_for_search = dt.cut_for_search
 del_word = dt.del_word
+get_FREQ = dt.get_FREQ
 initialize = dt.initialize
 lcut = dt.lcut
 lcut_for_search = dt.lcut_for_search

@@ -1,13 +1,18 @@
 //! The user's words, from Python lists and dictionary files.
 
+use std::ffi::CString;
+
+use hancut_core::internal::atoms::Atoms;
+use hancut_core::text::Kind;
 use hancut_core::user_words::file::{self, Reading};
 use hancut_core::user_words::{Changes, Entry, Role, UserWords};
-use pyo3::exceptions::PyTypeError;
+use pyo3::exceptions::{PyTypeError, PyUserWarning};
 use pyo3::prelude::*;
 use pyo3::types::{PyList, PyMapping, PyString, PyTuple};
 
 use crate::error::{OrRaise, wrong_type};
-use crate::objects::strings::{Text, new_string};
+use crate::model::PyModel;
+use crate::objects::strings::{Text, code_points, new_string};
 
 /// An immutable set of the user's words.
 #[pyclass(frozen, name = "UserWords", module = "hancut._native")]
@@ -42,13 +47,29 @@ impl PyUserWords {
     ) -> PyResult<Self> {
         let reading =
             role.map(str::parse).transpose().or_raise()?.map_or(Reading::Jieba, Reading::As);
-        py.detach(|| Ok(Self(self.0.with(file::parse(text, source, reading)?)))).or_raise()
+        let words = read_dictionary(py, text, source, reading)?;
+        Ok(Self(py.detach(|| self.0.with(words))))
     }
 
     /// The role, frequency and tag of `word`.
     fn get(&self, word: &Bound<'_, PyAny>) -> PyResult<Option<(&str, u32, Option<&str>)>> {
-        let entry = self.0.get(&crate::objects::strings::code_points(word)?);
+        let entry = self.0.get(&code_points(word)?);
         Ok(entry.map(|entry| (entry.role.name(), entry.frequency, entry.tag.as_deref())))
+    }
+
+    /// How often `word` occurs, by its entry or else by `model`; `None` if neither has it.
+    fn frequency(&self, word: &Bound<'_, PyAny>, model: &PyModel) -> PyResult<Option<u32>> {
+        let (word, mut atoms) = (code_points(word)?, Atoms::default());
+        atoms.scan(&word);
+        // Latin words and numbers share their symbols, and so their counts.
+        let is_han = word.iter().all(|&code| Kind::of(code) == Kind::Han);
+        let known = if is_han { model.core().lexicon().count(&atoms.symbols) } else { 0 };
+        Ok(match self.0.get(&word) {
+            Some(Entry { role: Role::Banned, .. }) => Some(0),
+            Some(Entry { frequency: 0, .. }) => Some(known.max(1)),
+            Some(entry) => Some(entry.frequency),
+            None => Some(known).filter(|&count| count > 0),
+        })
     }
 
     /// Each word with its role, frequency and tag.
@@ -68,6 +89,20 @@ impl PyUserWords {
     ) -> PyResult<Self> {
         Ok(Self(self.0.with(read_words(words, decide)?)))
     }
+}
+
+/// Reads the dictionary `text`, and warns of what it ignores.
+pub fn read_dictionary(
+    py: Python<'_>,
+    text: &str,
+    source: &str,
+    reading: Reading,
+) -> PyResult<Changes> {
+    let words = py.detach(|| file::parse(text, source, reading)).or_raise()?;
+    if let Some(warning) = &words.warning {
+        PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(warning.as_str())?, 3)?;
+    }
+    Ok(words)
 }
 
 /// Reads a list or mapping of words. `decide` gives each its entry.

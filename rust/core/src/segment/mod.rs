@@ -1,5 +1,6 @@
 //! Cuts text into words: the text rules, then the user's words, then the model.
 
+mod joining;
 pub mod nbest;
 mod overlapping;
 mod pieces;
@@ -14,6 +15,7 @@ use crate::model;
 use crate::text::atoms::Atoms;
 use crate::text::{MAX_TOKEN_LENGTH, Span};
 use crate::{Error, Method, Model, Result};
+pub(crate) use joining::Cut;
 use user_words::{Match, Role, UserWords};
 
 pub use pieces::Piece;
@@ -54,6 +56,8 @@ pub struct Scratch {
     matching: user_words::Scratch,
     matches: Vec<Match>,
     forced: Vec<Span>,
+    /// The dictionary entries that changed the model's cut.
+    joined: Vec<Span>,
     inner: Vec<overlapping::InnerWord>,
 }
 
@@ -125,15 +129,31 @@ impl Segmenter {
 
     /// Sets `scratch.ends` to the best cut of the prepared atoms.
     fn decode(&self, text: &[u32], scratch: &mut Scratch) {
+        self.ask_model(scratch);
+        self.amend(text, scratch);
+    }
+
+    fn ask_model(&self, scratch: &mut Scratch) {
         let Scratch { atoms, hints, ends, .. } = scratch;
         ends.clear();
         self.model.cut(self.method, &atoms.symbols, hints, &mut scratch.methods, ends);
+    }
+
+    /// Joins the dictionary's entries in `scratch.ends`, and splits the words that may not be.
+    #[inline]
+    pub(crate) fn amend(&self, text: &[u32], scratch: &mut Scratch) {
+        let Scratch { atoms, ends, matches, joined, .. } = scratch;
+        joined.clear();
+        if matches.iter().any(|found| found.role == Role::Joined) {
+            let own = ends.split_off(0);
+            Cut { lexicon: self.model.lexicon(), atoms, ends: &own }.join(matches, joined, ends);
+        }
         self.split_disallowed(text, scratch);
     }
 
     /// Splits the words of `scratch.ends` that are banned or too long.
     #[inline]
-    pub(crate) fn split_disallowed(&self, text: &[u32], scratch: &mut Scratch) {
+    fn split_disallowed(&self, text: &[u32], scratch: &mut Scratch) {
         let Scratch { atoms, ends, .. } = scratch;
         let has_banned = scratch.matches.iter().any(|found| found.role == Role::Banned);
         if has_banned

@@ -41,10 +41,10 @@ pub fn best_cuts(segmenter: &Segmenter, text: &[u32], n: usize) -> Result<Vec<(V
             let last_nodes =
                 path.iter().filter(|node| !method.tags_atoms() || ends_word(node.label as State));
             scratch.ends = last_nodes.map(|node| node.end).collect();
-            segmenter.split_disallowed(text, &mut scratch);
+            segmenter.amend(text, &mut scratch);
             let words: Vec<_> =
                 words(&scratch.ends).map(|(start, end)| scratch.atoms.span(start, end)).collect();
-            // Splitting a banned word can give a cut that is there already.
+            // Joining or splitting words can give a cut that is there already.
             if cuts.len() < n && cuts.iter().all(|cut| cut.0 != words) {
                 cuts.push((words, if text.is_empty() { 0.0 } else { *score }));
             }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 
 use super::{Scratch, Segmenter, placement};
-use crate::segment::user_words::{Match, Role};
+use crate::segment::user_words::Role;
 use crate::text::atoms::{Atoms, grapheme_end};
 use crate::text::fold::narrow;
 use crate::text::kind::{Kind, is_ascii_letter};
@@ -34,34 +34,37 @@ impl InnerWord {
 }
 
 impl Segmenter {
-    /// The precise words, the words inside them, and the words that forced ones displaced.
+    /// The precise words, the words inside them, and the words that the user's displaced.
     pub(super) fn search_words(&self, text: &[u32], scratch: &mut Scratch, words: &mut Vec<Span>) {
         let first = words.len();
+        self.decode(text, scratch);
         self.push_with_inner_words(text, scratch, words);
-        if !scratch.forced.is_empty() {
+        if !scratch.forced.is_empty() || !scratch.joined.is_empty() {
             scratch.atoms.scan(text);
             scratch.hints.clear();
             placement::place_hints(&scratch.atoms, &scratch.matches, &mut scratch.hints);
-            let unforced = words.len();
+            self.ask_model(scratch);
+            self.split_disallowed(text, scratch);
+            let own = words.len();
             self.push_with_inner_words(text, scratch, words);
-            let forced = &scratch.forced;
-            let touches_forced = |word: &Span| {
-                let next = forced.partition_point(|forced| forced.end <= word.start);
-                forced.get(next).is_some_and(|forced| forced.start < word.end)
+            let touches = |users: &[Span], word: &Span| {
+                let next = users.partition_point(|user| user.end <= word.start);
+                users.get(next).is_some_and(|user| user.start < word.end)
             };
-            // A lone character of a forced word is no word of its own.
-            let displaced = |word: &mut Span| word.len() > 1 && touches_forced(word);
-            words.extract_if(unforced.., |word| !displaced(word)).for_each(drop);
+            // A lone character of a user's word is no word of its own.
+            let displaced = |word: &Span| {
+                word.len() > 1 && (touches(&scratch.forced, word) || touches(&scratch.joined, word))
+            };
+            words.extract_if(own.., |word| !displaced(word)).for_each(drop);
         }
         if !scratch.matches.is_empty() {
-            let is_inner = |found: &&Match| found.role == Role::Forced;
-            words.extend(scratch.matches.iter().filter(is_inner).map(|found| found.span));
+            let users = scratch.matches.iter().filter(|found| found.is_word);
+            words.extend(users.map(|found| found.span));
             sort_from(first, words);
         }
     }
 
     fn push_with_inner_words(&self, text: &[u32], scratch: &mut Scratch, words: &mut Vec<Span>) {
-        self.decode(text, scratch);
         let Scratch { atoms, ends, inner, .. } = scratch;
         let mut start = 0;
         for end in ends.iter().map(|&end| end as usize) {

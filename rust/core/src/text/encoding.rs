@@ -61,3 +61,16 @@ impl Decoder {
         if outcome == DecoderResult::InputEmpty { Ok(()) } else { Err(fault) }
     }
 }
+
+/// A list as it looks in an editor: with `\n` after each line, and without the invisible characters
+/// that come with pasting and with joining files, which would keep an entry from matching.
+pub fn tidy_list(text: &str) -> String {
+    let tidy = |c| match c {
+        '\r' => Some('\n'),
+        '\u{A0}' => Some(' '),
+        '\u{AD}' | '\u{200B}' | '\u{200E}' | '\u{200F}' | '\u{202A}'..='\u{202E}' => None,
+        '\u{1A}' | '\u{2060}' | '\u{FEFF}' => None,
+        c => Some(c),
+    };
+    text.split("\r\n").flat_map(|line| line.chars().filter_map(tidy).chain(['\n'])).collect()
+}

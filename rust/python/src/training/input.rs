@@ -4,8 +4,8 @@ use std::path::PathBuf;
 use std::sync::{Mutex, PoisonError};
 
 use hancut_core::text;
-use hancut_core::user_words::file::{self, Reading};
-use hancut_core::user_words::{Changes, Role};
+use hancut_core::user_words::Changes;
+use hancut_core::user_words::file::Reading;
 use hancut_train::corpus::{Corpus, Format, Source};
 use hancut_train::word_list::WordList;
 use pyo3::prelude::*;
@@ -13,7 +13,7 @@ use pyo3::types::PyIterator;
 
 use super::{raise, stop};
 use crate::error::OrRaise;
-use crate::user_words::read_words;
+use crate::user_words::{read_dictionary, read_words};
 
 fn parse_format(name: Option<&str>) -> PyResult<Option<Format>> {
     name.map(str::parse).transpose().or_raise()
@@ -94,11 +94,13 @@ pub enum Listing<'py> {
 pub fn word_lists(listings: &[Listing<'_>]) -> PyResult<Vec<WordList>> {
     let read = |listing: &Listing<'_>| {
         let entries: Changes = match listing {
-            Listing::File(text, name) => file::parse(text, name, Reading::Jieba).or_raise()?,
+            Listing::File(text, name) => {
+                Python::attach(|py| read_dictionary(py, text, name, Reading::Jieba))?
+            }
             Listing::Rows((rows,)) => read_words(rows, |_, entry| entry)?,
         };
         let mut list = WordList::default();
-        for (word, entry) in entries.iter().filter(|(_, entry)| entry.role != Role::Banned) {
+        for (word, entry) in entries.iter() {
             list.push(&text::to_string(word), entry.frequency, entry.tag.as_deref());
         }
         Ok(list)

@@ -1,10 +1,11 @@
-//! The user's own words: forced, weighed or banned, in either script, width or case.
+//! The user's own words: forced, joined, weighed or banned, in either script, width or case.
 //!
 //! A set is a stack of immutable layers, shared between sets. A change adds a layer, and merges it
 //! with those below that are not much larger. So changes are cheap, and the stack stays low.
 
 pub mod file;
 mod layer;
+mod line;
 
 use std::str::FromStr;
 use std::sync::Arc;
@@ -18,15 +19,19 @@ use layer::{Layer, SHORTEST_PREFIX, extend_hash, hash_of};
 
 /// A layer is merged into the one below unless that is this many times larger.
 const LAYER_RATIO: usize = 8;
-/// Of the words that start at one place in a text, only this many count, the longest. Real lists
-/// nest less deeply, and this bounds the memory that a character takes with any list.
+/// Of the words that start at one place in a text, only this many count, the longest.
 const MAX_NESTED: usize = 16;
+/// Where words start at one character after another, only this many count for each on average,
+/// after twice [`MAX_NESTED`]. Real lists nest less deeply, and this bounds the memory for any list.
+const MEAN_NESTED: usize = 2;
 
 /// What a segmenter does about a user's word.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Role {
     /// Always cuts it as one word.
     Forced,
+    /// Cuts it as one word wherever that breaks no word that the model is sure of.
+    Joined,
     /// Favours it, and lets the model decide.
     Hint,
     /// Never cuts it as one word.
@@ -35,8 +40,12 @@ pub enum Role {
     Removed,
 }
 
-const ROLES: [(&str, Role); 3] =
-    [("forced", Role::Forced), ("hint", Role::Hint), ("banned", Role::Banned)];
+const ROLES: [(&str, Role); 4] = [
+    ("forced", Role::Forced),
+    ("joined", Role::Joined),
+    ("hint", Role::Hint),
+    ("banned", Role::Banned),
+];
 
 impl FromStr for Role {
     type Err = Error;
@@ -75,6 +84,8 @@ impl From<Role> for Entry {
 pub struct Changes {
     letters: Vec<u32>,
     entries: Vec<(Span, Entry)>,
+    /// What was ignored in the file that the words came from.
+    pub warning: Option<String>,
 }
 
 impl Changes {
@@ -107,7 +118,7 @@ impl Changes {
 }
 
 fn trim(word: &[u32]) -> &[u32] {
-    let shows = |&code: &u32| Kind::of(code) != Kind::Space && code != 0xFEFF;
+    let shows = |&code: &u32| Kind::of(code) != Kind::Space && !matches!(code, 0xFEFF | 0x200B);
     let end = word.iter().rposition(shows).map_or(0, |last| last + 1);
     &word[word.iter().position(shows).unwrap_or(0)..end]
 }
@@ -121,6 +132,8 @@ pub struct Match {
     pub role: Role,
     /// The entry's frequency.
     pub frequency: u32,
+    /// Whether search mode gives it as a word.
+    pub is_word: bool,
 }
 
 /// An immutable set of the user's words. Cloning it is cheap.
@@ -160,7 +173,7 @@ impl UserWords {
     /// The entry that takes `word` away: it removes a word that the user added, and bans any other.
     pub fn removal(&self, word: &[u32]) -> Entry {
         match self.get(trim(word)).map(|entry| entry.role) {
-            Some(Role::Forced | Role::Hint) => Role::Removed.into(),
+            Some(Role::Forced | Role::Joined | Role::Hint) => Role::Removed.into(),
             _ => Role::Banned.into(),
         }
     }
@@ -206,8 +219,13 @@ impl UserWords {
             starts[count] = at as u32;
             count += usize::from(mark);
         }
+        let mut allowance = 0;
         for start in starts[..count].iter().map(|&start| start as usize) {
             let (mut hash, first) = (0, matches.len());
+            allowance = match matches.last() {
+                Some(last) if last.span.start as usize + 1 == start => allowance + MEAN_NESTED,
+                _ => 2 * MAX_NESTED,
+            };
             for (length, &code) in (1..=MAX_TOKEN_LENGTH).zip(&folded[start..text.len()]) {
                 hash = extend_hash(hash, code);
                 if self.layers.iter().any(|layer| layer.may_have(hash)) {
@@ -219,8 +237,10 @@ impl UserWords {
             for (length, hash) in hashes.drain(..).rev() {
                 let span = Span::new(start, start + length);
                 if let Some(entry) = self.find(hash, &text[span.range()]) {
-                    matches.push(Match { span, role: entry.role, frequency: entry.frequency });
-                    if matches.len() - first == MAX_NESTED {
+                    let Entry { role, frequency, .. } = *entry;
+                    matches.push(Match { span, role, frequency, is_word: role == Role::Forced });
+                    allowance -= 1;
+                    if allowance == 0 || matches.len() - first == MAX_NESTED {
                         break;
                     }
                 }
