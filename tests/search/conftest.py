@@ -18,12 +18,10 @@ class Engine:
         return self.kind.open(*self.location)
 
 
-@pytest.fixture(params=["tantivy", "large tantivy", "opensearch"])
+@pytest.fixture(params=["tantivy", "opensearch"])
 def engine(request, tmp_path, monkeypatch):
-    if request.param == "large tantivy":  # It ranks by a shortlist, and reindexes in steps.
-        monkeypatch.setattr("hancut.search.tantivy.shortlist.LARGE", 0)
-        monkeypatch.setattr("hancut.search.tantivy.snapshot._SCAN_STEP", 250)
-    if request.param != "opensearch":
+    if request.param == "tantivy":
+        monkeypatch.setattr("hancut.search.tantivy.snapshot._SCAN_STEP", 250)  # Reindex in steps.
         return Engine(TantivyIndex, tmp_path / "index")
     client, name = map(request.getfixturevalue, ["client", "index_name"])
     return Engine(OpenSearchIndex, client, name, shards=2, replicas=0)

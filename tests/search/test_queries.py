@@ -75,11 +75,11 @@ def test_plain_text_finds_and_marks_words(engine):
     assert found(index.search("拱")) == {"zhaozhou"}
 
 
-def test_lone_characters_match_only_when_no_word_does(engine):
+def test_a_word_is_never_found_by_one_of_its_characters(engine):
     index = engine.create(BRIDGES, FIELDS)
-    (hit,) = index.search("石头")
-    assert marked(hit, "body") == ["石"]
-    assert index.search("石头", limit=0).total == 1
+    assert not index.search("石头")
+    assert index.search("石头", limit=0).total == 0
+    assert marked(index.search("石")[0], "body") == ["石"]
     assert found(index.search("的")) == {"zhaozhou"}
     assert not index.search("大桥", filter={"year": 605})
     assert not index.query("大桥 -长江")

@@ -39,7 +39,9 @@ def test_fill_query_and_highlight():
         "": [],
     }.items():
         assert years(searcher, BODY.query(schema, query)) == expected, query
-    assert years(searcher, BODY.query(schema, "汉口", searcher=searcher)) == [1957]
+    assert years(searcher, BODY.query(schema, "大桥 通车", searcher=searcher, match="all")) == [
+        1968
+    ]
     assert years(searcher, BODY.query(schema, "(-武汉", syntax=False)) == [1957]
 
     mine = tantivy.Query.term_query(schema, "year", 1968)

@@ -3,7 +3,7 @@ from typing import final
 
 from .analysis import Analyzer
 
-__all__ = ["Matcher", "byte_units", "index_terms", "is_han", "query_terms", "rescore", "snippets"]
+__all__ = ["Matcher", "byte_units", "index_terms", "is_han", "query_terms", "snippets"]
 
 @final
 class Matcher:
@@ -11,23 +11,29 @@ class Matcher:
         cls,
         analyzer: Analyzer,
         words: Sequence[str],
-        phrases: Sequence[tuple[Sequence[Sequence[str]], int, bool, Sequence[int]]],
+        pairs: Sequence[str],
+        phrases: Sequence[tuple[Sequence[Sequence[str]], int, bool, bool, Sequence[int]]],
     ) -> Matcher: ...
     def spans(self, text: str) -> list[tuple[int, int]]: ...
 
-def index_terms(analyzer: Analyzer, texts: Sequence[str]) -> list[tuple[str, str]]: ...
+def index_terms(analyzer: Analyzer, texts: Sequence[str]) -> list[tuple[str, str, str]]: ...
 def query_terms(
-    analyzer: Analyzer, text: str
+    analyzer: Analyzer, text: str, is_folded: bool = False
 ) -> tuple[
-    list[tuple[str, bool, bool]], list[tuple[str, int, int]], list[tuple[int, int, list[list[str]]]]
+    list[tuple[str, bool, bool, bool]],
+    list[tuple[str, int, int]],
+    list[tuple[str, int, int]],
+    list[tuple[int, int, list[list[str]]]],
 ]: ...
-def rescore(
-    analyzer: Analyzer,
-    phrases: Sequence[tuple[Sequence[str], float]],
-    documents: Sequence[Sequence[str]],
-) -> list[float]: ...
-def byte_units(analyzer: Analyzer, utf8: bytes, query: bool) -> list[tuple[int, int, str]]: ...
+def byte_units(
+    analyzer: Analyzer, utf8: bytes, query: bool, is_folded: bool
+) -> list[tuple[int, int, str]]: ...
 def snippets(
-    analyzer: Analyzer, text: str, marks: Sequence[tuple[int, int]], count: int, length: int
-) -> list[tuple[int, int, list[tuple[int, int]]]]: ...
+    analyzer: Analyzer,
+    text: str,
+    marks: Sequence[tuple[int, int]],
+    count: int,
+    length: int,
+    is_markup: bool,
+) -> list[tuple[str, tuple[int, int], list[tuple[int, int]]]]: ...
 def is_han(text: str) -> bool: ...

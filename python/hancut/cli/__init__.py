@@ -89,7 +89,7 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
             # In older Pythons, the intermixed parser can lose a "--".
             has_end = "--" in arguments
             parse = command.parse_known_args if has_end else command.parse_known_intermixed_args
-            options, unknown = parse(arguments[1:])
+            options, unknown = parse(getattr(module, "prepare", list)(arguments[1:]))
             if unknown:
                 stray = printable(" ".join(unknown))
                 command.error(f"unrecognized arguments: {stray} (if text, put -- before it)")

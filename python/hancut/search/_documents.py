@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 import numbers
+import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
@@ -12,7 +13,7 @@ from typing import Any, TypeAlias
 from hancut._errors import DocumentError
 from hancut._native import MAX_TEXT_LENGTH
 
-from ._fields import Field, Value, interval, keyword
+from ._fields import Field, Kind, Value, interval, keyword, utc_offset
 
 Document: TypeAlias = Mapping[str, Any]
 
@@ -32,6 +33,8 @@ class Checked:
     texts: dict[str, list[str]]
     values: dict[str, list[Value]]
     source: bytes
+    local_times: dict[str, list[Value]]
+    """Of each date field with a time zone, the values as their own clocks showed them."""
 
 
 def checked_batches(
@@ -66,8 +69,9 @@ def check(document: Document, fields: Mapping[str, Field], number: int) -> Check
     key = read_id(document.get("id"), f"the 'id' of document {number}")
     texts: dict[str, list[str]] = {}
     values: dict[str, list[Value]] = {"id": [key]}
+    local_times: dict[str, list[Value]] = {}
     for name, field in fields.items():
-        given = document.get(name)
+        given = look_up(document, name)
         if given is None or name == "id":
             continue
         try:
@@ -76,19 +80,37 @@ def check(document: Document, fields: Mapping[str, Field], number: int) -> Check
                 if any(len(text) > MAX_TEXT_LENGTH for text in texts[name]):
                     raise ValueError(f"a text holds at most {MAX_TEXT_LENGTH:,} characters")
             else:
-                # Sorted, because tantivy orders hits by the first value.
-                values[name] = sorted(
-                    interval(field.kind, item)[0]
-                    for item in _listed(given)
-                    if not _is_missing(item) and (item != "" or field.kind == "keyword")
-                )
+                values[name] = field_values(document, name, field.kind)
+            if field.kind == "date" and any(map(utc_offset, dates := _present(given, "date"))):
+                local_times[name] = [int(interval("date", d)[0]) + utc_offset(d) for d in dates]
         except (TypeError, ValueError) as error:
             raise DocumentError(f"document {key!r}, field {name!r}: {error}") from None
     try:
         source = _encode(document).encode(errors="surrogatepass")
     except (TypeError, ValueError, RecursionError) as error:
         raise DocumentError(f"document {key!r} cannot be stored: {error}") from None
-    return Checked(key, texts, values, source)
+    return Checked(key, texts, values, source, local_times)
+
+
+def look_up(document: object, name: str) -> object:
+    """The value of a field. A name such as `meta.author` also reaches into dicts and lists."""
+    if isinstance(document, list | tuple):
+        found = (look_up(item, name) for item in document if isinstance(item, Mapping))
+        return [value for given in found for value in _listed(given)]
+    if not isinstance(document, Mapping):
+        return None
+    if name in document:
+        return document[name]
+    for dot in re.finditer(r"\.", name):
+        inner = look_up(document.get(name[: dot.start()]), name[dot.end() :])
+        if inner is not None:
+            return inner
+    return None
+
+
+def field_values(document: Document, name: str, kind: Kind) -> list[Value]:
+    """The distinct values of a field that is no text. tantivy sorts hits by the first."""
+    return sorted({interval(kind, item)[0] for item in _present(look_up(document, name), kind)})
 
 
 def read_id(value: object, described: str) -> str:
@@ -129,6 +151,10 @@ def as_given(stored: dict[str, Any]) -> dict[str, Any]:
 def _is_missing(value: object) -> bool:
     """`None`, or the NaN and NaT that pandas writes for it."""
     return value is None or (isinstance(value, float | datetime) and value != value)
+
+
+def _present(given: object, kind: Kind) -> list[object]:
+    return [v for v in _listed(given) if not _is_missing(v) and (v != "" or kind == "keyword")]
 
 
 def _listed(given: object) -> Sequence[object]:

@@ -22,6 +22,9 @@ Value: TypeAlias = str | int | float
 Kind: TypeAlias = Literal["text", "keyword", "integer", "float", "date"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
+Part: TypeAlias = Literal["words", "units", "pairs", "value", "local"]
+"""Text has words, units and pairs, and the rest a value. A date also has its local time."""
+
 MAX_KEYWORD_BYTES = 32_766  # Lucene's limit on a term, which is below tantivy's.
 MAX_BOOST = 1e6
 
@@ -84,19 +87,9 @@ def read_fields(spec: FieldSpec) -> dict[str, Field]:
     return fields
 
 
-def words_field(name: str) -> str:
-    """The engine's field for the words of a text field."""
-    return f"{name}_words"
-
-
-def units_field(name: str) -> str:
-    """The engine's field for the units of a text field."""
-    return f"{name}_units"
-
-
-def value_field(name: str) -> str:
-    """The engine's field for a keyword, number or date field."""
-    return f"{name}_value"
+def engine_field(name: str, part: Part = "value") -> str:
+    """An engine's field for one part of a field."""
+    return f"{name}_{part}"
 
 
 def interval(kind: Kind, value: object) -> tuple[Value, Value]:
@@ -109,6 +102,16 @@ def interval(kind: Kind, value: object) -> tuple[Value, Value]:
         return _date_interval(value)
     exact = keyword(value) if kind == "keyword" else _number(kind, value)
     return exact, exact
+
+
+def utc_offset(value: object) -> int:
+    """The microseconds by which the clock of a date was ahead of UTC."""
+    return (_read_date(value)[0].utcoffset() or timedelta()) // _MICROSECOND
+
+
+def moment(microseconds: int) -> datetime:
+    """The date that is indexed as `microseconds`, in UTC."""
+    return _EPOCH + microseconds * _MICROSECOND
 
 
 def keyword(value: object) -> str:
@@ -145,8 +148,8 @@ def _number(kind: Kind, value: object) -> int | float:
 
 def _date_interval(value: object) -> tuple[int, int]:
     with suppress(ValueError, OverflowError):
-        moment, days = _read_date(value)
-        first = (moment.replace(tzinfo=moment.tzinfo or UTC) - _EPOCH) // _MICROSECOND
+        start, days = _read_date(value)
+        first = (start.replace(tzinfo=start.tzinfo or UTC) - _EPOCH) // _MICROSECOND
         return first, first + max(days * _DAY - 1, 0)
     raise ValueError(
         f"expected a date with the year first, such as 2024-03-01 or 2024-03-01T08:30:00+08:00, "

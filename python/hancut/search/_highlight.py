@@ -3,9 +3,11 @@
 from __future__ import annotations
 
 import html
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import TypeAlias
+from itertools import zip_longest
+from typing import Any, TypeAlias
 
 from hancut._analysis.analyzer import Analyzer
 from hancut._errors import QueryError
@@ -13,9 +15,9 @@ from hancut._native import search as native
 from hancut._pickles import public
 from hancut._terminal import harmless
 
-from ._fields import Field
+from ._fields import Field, Part
 from ._settings import default_analyzer
-from .query.plan import AnyWord, Node, Phrase, Text, Units, Word, loosen, wanted_leaves
+from .query.plan import AnyTerm, Node, Phrase, Text, Units, wanted_leaves
 from .query.planner import Planner
 
 Span: TypeAlias = tuple[int, int]
@@ -38,28 +40,36 @@ class Highlight:
     value: int = 0
     """Which value of a list it was taken from."""
     _analyzer: Analyzer | None = field(default=None, repr=False, compare=False)
+    _end: int | None = field(default=None, repr=False, compare=False)
+    """Set for a snippet, which is shorter than its source if markup was left out."""
 
     @property
     def end(self) -> int:
         """Where a snippet ends in the text that it was taken from."""
-        return self.start + len(self.text)
+        return self.start + len(self.text) if self._end is None else self._end
 
     def snippets(self, count: int = 3, length: int = 80) -> list[Highlight]:
         """The best passages of at most `length` characters, best first.
 
         They end between sentences, or else between words. A text without spans gives its opening.
+        If the analyzer strips HTML, they hold no markup.
         """
         if count < 0 or length < 1:
             raise ValueError(f"count must be 0 or more and length 1 or more, not {count}, {length}")
         analyzer = self._analyzer or default_analyzer()
         size = len(self.text)
         passages = native.snippets(
-            analyzer, self.text, self.spans, min(count, size), min(length, size)
+            analyzer, self.text, self.spans, min(count, size), min(length, size), self._end is None
         )
         return [
-            Highlight(self.text[start:end], spans, self.start + start, self.value, self._analyzer)
-            for start, end, spans in passages
+            Highlight(text, spans, self.start + start, self.value, self._analyzer, self.start + end)
+            for text, (start, end), spans in passages
         ]
+
+    def to_dict(self) -> dict[str, Any]:
+        """Its attributes and its `html`, as JSON can hold them."""
+        place = {"start": self.start, "end": self.end, "value": self.value}
+        return {"text": self.text, "spans": self.spans, **place, "html": self.html()}
 
     def html(self, before: str = "<mark>", after: str = "</mark>") -> str:
         """The text, escaped for HTML, with `before` and `after` around each span."""
@@ -68,6 +78,11 @@ class Highlight:
     def ansi(self, before: str = "\x1b[1;31m", after: str = "\x1b[0m") -> str:
         """The text for a terminal, with the spans in colour and its own controls made visible."""
         return self._render(before, after, harmless)
+
+    def __setstate__(self, state: list[Any]) -> None:
+        # The pickles of 0.1.0 end before `_end`.
+        for name, value in zip_longest(self.__slots__, state):
+            object.__setattr__(self, name, value)
 
     def __str__(self) -> str:
         return self.text
@@ -108,33 +123,33 @@ def highlight(
 
 
 def highlight_alone(analyzer: Analyzer, plan: Node, name: str, text: str) -> Highlight:
-    """Highlight a text as if it were the only document of an index."""
-    spans = matcher(analyzer, plan, name).spans(text)
-    if not spans and loosen(plan, lambda _: False):
-        spans = matcher(analyzer, plan, name).spans(text)
-    return Highlight(text, spans, _analyzer=analyzer)
+    """Highlight a text as if it were a value of the field `name`."""
+    return Highlight(text, matcher(analyzer, plan, name).spans(text), _analyzer=analyzer)
 
 
 def matcher(analyzer: Analyzer, plan: Node, name: str) -> native.Matcher:
     """Compile the part of a plan that marks text in the field `name`."""
-    words = []
-    phrases: dict[tuple[tuple[Units, ...], int, bool, tuple[int, ...]], int] = {}
+    terms: dict[Part, list[str]] = defaultdict(list)
+    phrases: dict[tuple[tuple[Units, ...], int, bool, bool, tuple[int, ...]], int] = {}
 
     def number(phrase: Phrase, yields_to: tuple[int, ...] = ()) -> int:
         """A phrase that the query repeats is looked for once."""
-        key = phrase.parts, phrase.slop, phrase.prefix, yields_to
+        key = phrase.runs, phrase.slop, phrase.prefix, phrase.suffix, yields_to
         return phrases.setdefault(key, len(phrases))
 
     for node in wanted_leaves(plan):
         fragments = node.fragments if isinstance(node, Text) else {}
-        for leaf in node.matching() if isinstance(node, Text) else (node,):
-            if isinstance(leaf, Phrase) and leaf.field == name:
-                longer = dict.fromkeys(fragments.get(leaf.parts[0], ()))
-                number(leaf, tuple(number(Phrase(name, (run,))) for run in longer))
-            elif isinstance(leaf, Word) and leaf.field == name:
-                # Its phrase finds a Han word, but not the other forms of a stem.
-                if not native.is_han(leaf.term) and (leaf.term,) not in fragments:
-                    words.append(leaf.term)
-            elif isinstance(leaf, AnyWord) and leaf.field == name:
-                words += leaf.terms
-    return native.Matcher(analyzer, words, list(phrases))
+        for leaf in wanted_leaves(node.match if isinstance(node, Text) else node):
+            if not isinstance(leaf, Phrase | AnyTerm) or leaf.field != name:
+                continue
+            if isinstance(leaf, Phrase):
+                number(leaf)
+            elif leaf.part == "units":
+                for unit in leaf.terms:
+                    longer = [
+                        Phrase(name, (run,)) for run in dict.fromkeys(fragments.get((unit,), ()))
+                    ]
+                    number(Phrase(name, ((unit,),)), tuple(map(number, longer)))
+            else:
+                terms[leaf.part] += [term for term in leaf.terms if (term,) not in fragments]
+    return native.Matcher(analyzer, terms["words"], terms["pairs"], list(phrases))

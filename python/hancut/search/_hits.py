@@ -3,19 +3,25 @@
 from __future__ import annotations
 
 import html
+import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from typing import Any, overload
+from datetime import datetime
+from typing import Any, TypeAlias, overload
 
 from hancut._analysis.analyzer import Analyzer
 from hancut._errors import QueryError
 from hancut._native import search as native
+from hancut._pickles import public
 from hancut._terminal import harmless
 
-from ._documents import as_given, text_values
-from ._fields import Field
+from ._documents import as_given, look_up, text_values
+from ._fields import Field, Value
 from ._headings import Heading, heading_above
 from ._highlight import Highlight, Span, matcher
 from .query.plan import Node
+
+Highlights: TypeAlias = dict[str, list[Highlight]]
+Facets: TypeAlias = dict[str, list[tuple[Value | datetime, int]]]
 
 
 class Highlighter:
@@ -30,8 +36,6 @@ class Highlighter:
     def highlight(self, name: str, given: object) -> list[Highlight]:
         """One highlight for each value of a field."""
         if name not in self._matchers:
-            if name not in self.names:
-                raise QueryError(f"{name!r} is not among the text fields: {', '.join(self.names)}")
             self._matchers[name] = matcher(self._analyzer, self._plan, name)
         spans = self._matchers[name].spans
         return [
@@ -40,6 +44,7 @@ class Highlighter:
         ]
 
 
+@public("hancut.search")
 class Hit:
     """A document that matches a query.
 
@@ -51,12 +56,19 @@ class Hit:
 
     __slots__ = ("_highlighter", "_highlights", "doc", "id", "score")
 
-    def __init__(self, doc: dict[str, Any], score: float | None, highlighter: Highlighter) -> None:
+    def __init__(
+        self, doc: dict[str, Any], score: float | None, highlighter: Highlighter | Highlights
+    ) -> None:
         self.id: str | int = doc["id"]
         self.score = score
         self.doc = as_given(doc)
-        self._highlighter = highlighter
-        self._highlights: dict[str, list[Highlight]] = {}
+        # An unpickled hit has every highlight already.
+        self._highlighter = None if isinstance(highlighter, dict) else highlighter
+        self._highlights = highlighter if isinstance(highlighter, dict) else {}
+
+    @property
+    def _names(self) -> list[str]:
+        return self._highlighter.names if self._highlighter else list(self._highlights)
 
     @property
     def spans(self) -> dict[str, Any]:
@@ -65,15 +77,15 @@ class Hit:
         A field that holds a list has a list of spans for each of its values.
         """
         spans: dict[str, list[Span] | list[list[Span]]] = {}
-        for name in self._highlighter.names:
+        for name in self._names:
             values = [value.spans for value in self.highlights(name)]
-            spans[name] = values if isinstance(self.doc.get(name), list) else values[0]
+            spans[name] = values if isinstance(look_up(self.doc, name), list) else values[0]
         return spans
 
     @property
     def heading(self) -> Heading | None:
         """In a page of Markdown or HTML, the heading above the best snippet of the body."""
-        if not self.doc.get("headings") or "body" not in self._highlighter.names:
+        if not self.doc.get("headings") or "body" not in self._names:
             return None
         best = self.snippets("body", 1)
         return heading_above(best[0], self.doc["headings"]) if best else None
@@ -81,7 +93,11 @@ class Hit:
     def highlights(self, field: str) -> list[Highlight]:
         """Each value of a text field, whole, with its spans."""
         if field not in self._highlights:
-            self._highlights[field] = self._highlighter.highlight(field, self.doc.get(field))
+            if not self._highlighter or field not in self._names:
+                raise QueryError(
+                    f"{field!r} is not among the text fields: {', '.join(self._names)}"
+                )
+            self._highlights[field] = self._highlighter.highlight(field, look_up(self.doc, field))
         return self._highlights[field]
 
     def snippets(self, field: str, count: int = 3, length: int = 80) -> list[Highlight]:
@@ -95,10 +111,25 @@ class Hit:
 
     def summary(self, count: int = 2, length: int = 80) -> dict[str, list[Highlight]]:
         """The snippets of the fields that match, or else the opening of every text field."""
-        names = self._highlighter.names
+        names = self._names
         marked = [name for name in names if any(value.spans for value in self.highlights(name))]
         snippets = {name: self.snippets(name, count, length) for name in marked or names}
         return {name: found for name, found in snippets.items() if found}
+
+    def to_dict(self) -> dict[str, Any]:
+        """Its `id`, `score`, `spans`, `snippets`, `heading` and `doc`, as JSON can hold them.
+
+        The snippets are those of `summary`, and dates become ISO 8601 strings.
+        """
+        snippets = {name: [s.to_dict() for s in found] for name, found in self.summary().items()}
+        record = {"id": self.id, "score": self.score, "spans": self.spans, "snippets": snippets}
+        return _plain(
+            record | {"heading": (heading := self.heading) and heading._asdict(), "doc": self.doc}
+        )
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        highlights = {name: self.highlights(name) for name in self._names}
+        return Hit, (self.doc, self.score, highlights)
 
     def __repr__(self) -> str:
         return f"Hit(id={self.id!r}, score={self.score and round(self.score, 3)})"
@@ -114,10 +145,17 @@ class Hit:
         return f"{opening}<b>{_escape(self.id)}</b>{score}{rows}</div>"
 
 
+@public("hancut.search")
 class Hits(Sequence[Hit]):
-    """One page of hits, in order."""
+    """One page of hits, in order.
 
-    def __init__(self, hits: Iterable[Hit], count: Callable[[], int]) -> None:
+    Attributes:
+        facets: For each field that was asked for, its values among all the matches, each with the
+            number of documents that have it. The commonest come first.
+    """
+
+    def __init__(self, hits: Iterable[Hit], count: Callable[[], int] | int, facets: Facets) -> None:
+        self.facets = facets
         self._hits = list(hits)
         self._total: Callable[[], int] | int = count
 
@@ -128,6 +166,18 @@ class Hits(Sequence[Hit]):
         if callable(total):
             total = self._total = total()
         return total
+
+    def to_dict(self) -> dict[str, Any]:
+        """The `total`, the `hits` and the `facets`, as JSON can hold them."""
+        hits = [hit.to_dict() for hit in self]
+        return {"total": self.total, "hits": hits} | _plain({"facets": self.facets})
+
+    def to_json(self) -> str:
+        """`to_dict` as a JSON object."""
+        return json.dumps(self.to_dict(), ensure_ascii=False)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return Hits, (self._hits, self.total, self.facets)
 
     @overload
     def __getitem__(self, index: int) -> Hit: ...
@@ -148,6 +198,13 @@ class Hits(Sequence[Hit]):
     def _repr_html_(self) -> str:
         hits = "".join(hit._repr_html_() for hit in self._hits)
         return f"<div><small>{len(self):,} of {self.total:,} hits</small>{hits}</div>"
+
+
+def _plain(record: dict[str, Any]) -> dict[str, Any]:
+    """With lists for tuples, strings for dates, and null for the NaN that JSON lacks."""
+    text = json.dumps(record, default=lambda date: date.isoformat())
+    plain: dict[str, Any] = json.loads(text, parse_constant=lambda _: None)
+    return plain
 
 
 def _marked_length(snippet: Highlight) -> int:

@@ -4,33 +4,46 @@ from __future__ import annotations
 
 import operator
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from types import TracebackType
-from typing import Any, Protocol, Self
+from typing import Any, NamedTuple, Protocol, Self, TypeAlias
 
 from hancut._analysis.analyzer import Analyzer
-from hancut._errors import QueryError
+from hancut._errors import LimitError, QueryError
+from hancut._pickles import public
 
 from ._documents import Document, as_given, read_id
-from ._fields import Field, keyword
-from ._hits import Highlighter, Hit, Hits
+from ._fields import Field, Value, keyword, moment
+from ._hits import Facets, Highlighter, Hit, Hits
 from ._settings import Settings
-from .query.plan import Node, OneOf, loosen
-from .query.planner import Boosts, Filter, Planner
+from .query.limits import check_cost
+from .query.plan import Bool, Everything, Node, OneOf
+from .query.planner import Boosts, Filter, Match, Planner, Target
+
+MAX_FACET_VALUES = 10_000
+
+Sort: TypeAlias = str | Sequence[str]
+FacetSpec: TypeAlias = Iterable[str] | Mapping[str, int]
+
+
+class SortKey(NamedTuple):
+    """A field to sort by."""
+
+    field: str
+    descending: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Page:
-    """Which hits are wanted: by score, or by the field `sort`."""
+    """Which hits are wanted: by score, or by the keys in `sort`."""
 
     offset: int
     limit: int
-    sort: str | None = None
-    descending: bool = False
+    sort: tuple[SortKey, ...] = ()
 
 
-class Reader(Protocol):
+class Reader(Target, Protocol):
     """An engine's view of the committed documents."""
 
     settings: Settings
@@ -41,10 +54,14 @@ class Reader(Protocol):
     def count(self, plan: Node) -> int:
         """How many documents match."""
 
-    def ids(self, prefix: str) -> Iterator[str]:
-        """The ids that start with `prefix`, in order."""
+    def facets(self, plan: Node, sizes: Mapping[str, int]) -> dict[str, list[tuple[Value, int]]]:
+        """The commonest values of some fields among the matches, the lesser first in a tie."""
+
+    def ids(self, prefix: str, plan: Node) -> Iterator[str]:
+        """The ids of the matches that start with `prefix`, in order."""
 
 
+@public("hancut.search")
 class SearchIndex(ABC):
     """The methods that `TantivyIndex` and `OpenSearchIndex` share.
 
@@ -55,19 +72,32 @@ class SearchIndex(ABC):
     def add(self, documents: Document | Iterable[Document]) -> None:
         """Add dicts that each have an `id`, replacing any document with the same id."""
 
-    def delete(self, ids: str | int | Iterable[str | int]) -> None:
-        """Delete the documents with these ids. Unknown ids are ignored."""
-        listed = [ids] if isinstance(ids, str | int) else ids
-        self._delete([read_id(key, "an id to delete") for key in listed])
+    def delete(
+        self, ids: str | int | Iterable[str | int] | None = None, *, filter: Filter | None = None
+    ) -> None:
+        """Delete the documents with these `ids`, or those that pass a `filter` as in `search`.
+
+        Unknown ids are ignored. A filter also reaches documents that are not yet committed.
+        """
+        if (ids is None) == (filter is None):
+            raise TypeError("delete takes either ids or a filter")
+        if isinstance(ids, bytes | bytearray | memoryview):
+            raise TypeError(f"ids are strings or integers, not {type(ids).__name__}")
+        if ids is not None:
+            listed = ids if isinstance(ids, Iterable) and not isinstance(ids, str) else [ids]
+            return self._delete([read_id(key, "an id to delete") for key in listed])
+        if not isinstance(plan := self._plan_filter(filter), Bool):
+            raise QueryError('the filter has no condition; to delete every document, use "*"')
+        return self._delete_matches(plan)
 
     def get(self, id: str | int) -> dict[str, Any] | None:
         """The committed document with this id, or `None`."""
         found = self._reader().find(OneOf("id", [read_id(id, "the id")]), Page(0, 1))
         return as_given(found[0][1]) if found else None
 
-    def ids(self, prefix: str = "") -> Iterator[str]:
-        """The committed ids that start with `prefix`, as sorted strings."""
-        return self._reader().ids(keyword(prefix))
+    def ids(self, prefix: str = "", *, filter: Filter | None = None) -> Iterator[str]:
+        """The committed ids that start with `prefix` and pass `filter`, as sorted strings."""
+        return self._reader().ids(keyword(prefix), self._plan_filter(filter))
 
     def search(
         self,
@@ -77,7 +107,9 @@ class SearchIndex(ABC):
         offset: int = 0,
         fields: Boosts | None = None,
         filter: Filter | None = None,
-        sort: str | None = None,
+        sort: Sort | None = None,
+        match: Match | None = None,
+        facets: FacetSpec | None = None,
     ) -> Hits:
         """Search for plain text, as typed into a search box. No character is syntax.
 
@@ -86,10 +118,16 @@ class SearchIndex(ABC):
             limit: The most hits to return.
             offset: How many hits to skip, for paging.
             fields: The text fields to search, or a dict of their boosts. By default, all.
-            filter: A dict from field to a value, a list of values or `Between`; or query syntax.
+            filter: A dict from field to a value, a list of values or `Between`; or query syntax;
+                or a list of such filters. Every condition must hold.
             sort: A field to sort by in place of relevance: `"date"`, or `"-date"` to descend.
+                In a list of them, the later ones break ties.
+            match: How many of the words a hit must hold: `"any"`, `"all"` or a share such as 0.75.
+                By default any, but all when hits are sorted.
+            facets: The fields whose values `Hits.facets` should count, or a dict from each to the
+                most values to return.
         """
-        return self._run(Planner.plain, text, limit, offset, fields, filter, sort)
+        return self._run(Planner.plain, text, (limit, offset, sort), fields, filter, match, facets)
 
     def query(
         self,
@@ -99,13 +137,15 @@ class SearchIndex(ABC):
         offset: int = 0,
         fields: Boosts | None = None,
         filter: Filter | None = None,
-        sort: str | None = None,
+        sort: Sort | None = None,
+        match: Match | None = None,
+        facets: FacetSpec | None = None,
     ) -> Hits:
         """Search with query syntax, such as `title:"长江大桥" -武汉 year:[1960 TO 1970]`.
 
         The other arguments are those of `search`. A malformed query raises `QueryError`.
         """
-        return self._run(Planner.query, query, limit, offset, fields, filter, sort)
+        return self._run(Planner.query, query, (limit, offset, sort), fields, filter, match, facets)
 
     @property
     def fields(self) -> dict[str, Field]:
@@ -158,38 +198,83 @@ class SearchIndex(ABC):
     @abstractmethod
     def _delete(self, ids: list[str]) -> None: ...
 
+    def _delete_matches(self, plan: Node) -> None:
+        self._delete(list(self._reader().ids("", plan)))
+
+    def _plan_filter(self, where: Filter | None) -> Node:
+        reader = self._reader()
+        conditions = Planner(reader.settings.analyzer, reader.settings.fields).filters(where or ())
+        plan = Bool(must=(Everything(),), filter=conditions) if conditions else Everything()
+        check_cost(plan, reader.max_clauses)
+        return plan
+
     def _run(
         self,
         read: Callable[[Planner, str, Filter | None], Node],
         text: str,
-        limit: int,
-        offset: int,
+        page: tuple[int, int, Sort | None],
         fields: Boosts | None,
         where: Filter | None,
-        sort: str | None,
+        match: Match | None,
+        facets: FacetSpec | None,
     ) -> Hits:
         reader = self._reader()
         settings = reader.settings
-        planner = Planner(settings.analyzer, settings.fields, fields)
-        page = _read_page(planner, limit, offset, sort)
+        if match is None:
+            # Without a ranking, nothing would keep a hit on one word from coming first.
+            match = "all" if page[2] else "any"
+        planner = Planner(settings.analyzer, settings.fields, fields, match=match, target=reader)
+        wanted = _read_page(planner, *page)
+        sizes = _read_facets(planner, facets or ())
         plan = read(planner, text, where)
-        found = reader.find(plan, page) if page.limit else []
-        if not found and loosen(plan, reader.count) and page.limit:
-            found = reader.find(plan, page)
         highlighter = Highlighter(settings.analyzer, settings.fields, plan)
+        found = reader.find(plan, wanted) if wanted.limit else []
         hits = [Hit(document, score, highlighter) for score, document in found]
-        if len(hits) < page.limit and (hits or not page.offset):
-            return Hits(hits, lambda: page.offset + len(hits))
-        return Hits(hits, lambda: reader.count(plan))
+        counted = _count_values(reader, plan, sizes) if sizes else {}
+        if len(hits) < wanted.limit and (hits or not wanted.offset):
+            return Hits(hits, wanted.offset + len(hits), counted)
+        return Hits(hits, lambda: reader.count(plan), counted)
 
 
-def _read_page(planner: Planner, limit: int, offset: int, sort: str | None) -> Page:
+def _read_page(planner: Planner, limit: int, offset: int, sort: Sort | None) -> Page:
     limit, offset = operator.index(limit), operator.index(offset)
     if limit < 0 or offset < 0:
         raise QueryError(f"limit and offset must be 0 or more, not {limit} and {offset}")
-    if sort is None:
-        return Page(offset, limit)
-    name = sort.removeprefix("-")
-    if planner.field(name).kind == "text":
-        raise QueryError(f"cannot sort by the text field {name!r}; a keyword field would do")
-    return Page(offset, limit, name, descending=name != sort)
+    keys: dict[str, SortKey] = {}
+    for key in [sort] if isinstance(sort, str) else sort or ():
+        if not isinstance(key, str):
+            raise TypeError(f'a key of sort is a str such as "-price", not {type(key).__name__}')
+        name = key.removeprefix("-")
+        if planner.field(name).kind == "text":
+            raise QueryError(f"cannot sort by the text field {name!r}; a keyword field would do")
+        keys.setdefault(name, SortKey(name, descending=name != key))
+    return Page(offset, limit, tuple(keys.values()))
+
+
+def _read_facets(planner: Planner, facets: FacetSpec) -> dict[str, int]:
+    """How many values to fetch of each field. One past the limit shows that there are more."""
+    sizes = {}
+    for name in [facets] if isinstance(facets, str) else facets:
+        if planner.field(name).kind == "text":
+            raise QueryError(
+                f"cannot count values of the text field {name!r}; a keyword field would do"
+            )
+        sizes[name] = MAX_FACET_VALUES + 1
+        if isinstance(facets, Mapping):
+            sizes[name] = operator.index(facets[name])
+            if not 1 <= sizes[name] <= MAX_FACET_VALUES:
+                raise QueryError(f"a facet has 1 to {MAX_FACET_VALUES:,} values, not {sizes[name]}")
+    return sizes
+
+
+def _count_values(reader: Reader, plan: Node, sizes: Mapping[str, int]) -> Facets:
+    facets: Facets = {}
+    for name, counts in reader.facets(plan, sizes).items():
+        if len(counts) > MAX_FACET_VALUES:
+            raise LimitError(
+                f"the matches have more than {MAX_FACET_VALUES:,} values of {name!r}: ask for the "
+                f"commonest, as in facets={{{name!r}: 100}}"
+            )
+        is_date = reader.settings.fields[name].kind == "date"
+        facets[name] = [(moment(int(v)) if is_date else v, count) for v, count in counts]
+    return facets

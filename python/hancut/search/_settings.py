@@ -19,7 +19,7 @@ from hancut._native import __version__
 
 from ._fields import Field
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 
 _SETTINGS = "settings.json"
 _MODEL = "model.hancut"

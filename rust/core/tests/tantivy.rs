@@ -1,13 +1,13 @@
 //! The analyzer in a real tantivy index.
 
 use hancut_core::analysis::{Analyzer, Settings, TantivyTokenizer};
+use hancut_core::search::Highlighter;
 use hancut_core::user_words::UserWords;
 use hancut_core::{Model, Segmenter};
 use tantivy::collector::DocSetCollector;
-use tantivy::query::{Query, QueryParser, TermQuery};
+use tantivy::query::{Query, QueryParser};
 use tantivy::schema::{Field, IndexRecordOption, Schema, TextFieldIndexing, TextOptions};
-use tantivy::snippet::SnippetGenerator;
-use tantivy::{Index, Searcher, Term, doc};
+use tantivy::{Index, Searcher, doc};
 
 const TEXTS: [&str; 5] = [
     "新建高速公路收费站已经启用",
@@ -18,6 +18,7 @@ const TEXTS: [&str; 5] = [
 ];
 
 struct Library {
+    analyzer: Analyzer,
     searcher: Searcher,
     words: Field,
     units: Field,
@@ -41,7 +42,7 @@ impl Library {
         });
         let index = Index::create_in_ram(schema.build());
         index.tokenizers().register("units", TantivyTokenizer::units(&analyzer));
-        index.tokenizers().register("words", TantivyTokenizer::new(analyzer));
+        index.tokenizers().register("words", TantivyTokenizer::new(analyzer.clone()));
 
         let mut writer = index.writer_with_num_threads(1, 15_000_000).unwrap();
         for text in TEXTS {
@@ -49,7 +50,7 @@ impl Library {
         }
         writer.commit().unwrap();
         let searcher = index.reader().unwrap().searcher();
-        Self { searcher, words, units }
+        Self { analyzer, searcher, words, units }
     }
 
     fn parse(&self, field: Field, query: &str) -> Box<dyn Query> {
@@ -62,12 +63,6 @@ impl Library {
         let mut ids: Vec<u32> = hits.unwrap().iter().map(|hit| hit.doc_id).collect();
         ids.sort_unstable();
         ids
-    }
-
-    fn snippet(&self, field: Field, query: &dyn Query, text: &str, bytes: usize) -> String {
-        let mut generator = SnippetGenerator::create(&self.searcher, query, field).unwrap();
-        generator.set_max_num_chars(bytes);
-        generator.snippet(text).to_html()
     }
 }
 
@@ -101,30 +96,31 @@ fn every_quoted_run_of_units_is_found() {
 }
 
 #[test]
-fn snippets_mark_the_original_text() {
+fn each_token_has_its_own_offsets() {
     let library = Library::new();
-    let snippet = |field, query, id: usize| {
-        library.snippet(field, &library.parse(field, query), TEXTS[id], 150)
-    };
-    assert_eq!(
-        snippet(library.words, "台风 gpu", 1),
-        "𠮷先生說：<b>颱風</b>過後，<b>ＧＰＵ</b>服務器恢復運作"
-    );
-    assert!(snippet(library.words, "南京市", 3).ends_with("他去了<b>南京市</b>"));
-    assert!(snippet(library.units, r#""速公""#, 0).starts_with("新建高<b>速</b><b>公</b>路"));
+    let mut tokenizer = library.searcher.index().tokenizer_for_field(library.words).unwrap();
+    let text = "中华人民共和国新建高速公路收费站";
+    let mut inner = 0;
+    tokenizer.token_stream(text).process(&mut |token| {
+        assert_eq!(text[token.offset_from..token.offset_to], token.text);
+        inner += usize::from(token.text == "人民");
+    });
+    assert_eq!(inner, 1);
 }
 
 #[test]
-fn no_term_and_no_length_makes_a_snippet_fail() {
-    let library = Library::new();
-    let mut tokenizer = library.searcher.index().tokenizer_for_field(library.words).unwrap();
-    for text in TEXTS {
-        tokenizer.token_stream(text).process(&mut |token| {
-            let term = Term::from_field_text(library.words, &token.text);
-            let query = TermQuery::new(term, IndexRecordOption::Basic);
-            for bytes in 32..100 {
-                assert!(library.snippet(library.words, &query, text, bytes).contains("<b>"));
-            }
-        });
-    }
+fn the_highlighter_marks_the_original_text() {
+    let analyzer = Library::new().analyzer;
+    let marked = |mut highlighter: Highlighter, text: &'static str| -> Vec<&str> {
+        highlighter.spans(text).unwrap().into_iter().map(|span| &text[span]).collect()
+    };
+    let words = |query| Highlighter::words(&analyzer, query).unwrap();
+    assert_eq!(marked(words("台风和gpu"), TEXTS[1]), ["颱風", "ＧＰＵ"]);
+    assert_eq!(marked(words("人民"), TEXTS[4]), ["人民"]);
+    assert_eq!(marked(Highlighter::phrase(&analyzer, "速公").unwrap(), TEXTS[0]), ["速公"]);
+    assert!(marked(Highlighter::phrase(&analyzer, "").unwrap(), TEXTS[0]).is_empty());
+
+    let (snippet, spans) = words("source").snippets(TEXTS[2], 1, 80).unwrap().remove(0);
+    assert_eq!(snippet, "部署 open source 软件&C++");
+    assert_eq!(snippet[spans[0].clone()], *"source");
 }

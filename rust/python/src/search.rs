@@ -3,7 +3,9 @@
 use std::cell::Cell;
 
 use hancut_core::Span;
-use hancut_core::search::{self, IndexTerms, Matcher, Phrase, QueryTerms, Workspace};
+use hancut_core::search::{
+    self, IndexTerms, Matcher, Phrase, QueryTerms, QueryWord, Snippet, Workspace,
+};
 use hancut_core::text::Kind;
 use pyo3::exceptions::PyValueError;
 use pyo3::prelude::*;
@@ -12,13 +14,16 @@ use pyo3::types::PyList;
 use crate::analysis::PyAnalyzer;
 use crate::batch;
 use crate::error::OrRaise;
-use crate::objects::strings::{Text, code_points};
+use crate::objects::strings::{Text, code_points, new_string};
 use crate::workspace::{Kept, detach_if_long, with_kept};
 
 type Pair = (u32, u32);
 type Units = Vec<String>;
+type Words = Vec<(String, usize, usize)>;
 type PlainQueryTerms =
-    (Vec<(String, bool, bool)>, Vec<(String, usize, usize)>, Vec<(usize, usize, Vec<Units>)>);
+    (Vec<(String, bool, bool, bool)>, Words, Words, Vec<(usize, usize, Vec<Units>)>);
+type PlainPhrase = (Vec<Units>, u32, bool, bool, Vec<usize>);
+type Passage = (Py<PyAny>, Pair, Vec<Pair>);
 
 thread_local!(static WORKSPACE: Kept<Workspace> = const { Cell::new(None) });
 
@@ -33,13 +38,20 @@ impl PyMatcher {
     fn new(
         analyzer: &PyAnalyzer,
         words: Vec<String>,
-        phrases: Vec<(Vec<Units>, u32, bool, Vec<usize>)>,
+        pairs: Vec<String>,
+        phrases: Vec<PlainPhrase>,
     ) -> Self {
         let phrases: Vec<_> = phrases
             .into_iter()
-            .map(|(parts, slop, prefix, yields_to)| Phrase { parts, slop, prefix, yields_to })
+            .map(|(parts, slop, prefix, suffix, yields_to)| Phrase {
+                parts,
+                slop,
+                prefix,
+                suffix,
+                yields_to,
+            })
             .collect();
-        Self(Matcher::new(analyzer.core(), words, phrases))
+        Self(Matcher::new(analyzer.core(), words, pairs, phrases))
     }
 
     /// The sorted, merged spans of `text` that match.
@@ -52,7 +64,7 @@ impl PyMatcher {
     }
 }
 
-/// The space-joined words and units of each text.
+/// The space-joined words, units and pairs of each text.
 #[pyfunction]
 fn index_terms<'py>(
     analyzer: &PyAnalyzer,
@@ -65,46 +77,40 @@ fn index_terms<'py>(
     };
     // One thread keeps up with the engine, which needs the other cores.
     batch::map(texts, Some(1), work, |_, terms| {
-        let IndexTerms { words, units } = terms.or_raise()?;
-        Ok((words, units).into_pyobject(texts.py())?.into_any())
+        let IndexTerms { words, units, pairs } = terms.or_raise()?;
+        Ok((words, units, pairs).into_pyobject(texts.py())?.into_any())
     })
 }
 
-/// A query's units as (term, is a mark, follows a blank), words as (term, first unit, end unit),
-/// and synonyms as (first unit, end unit, the units of each other name).
+/// A query's units as (term, is a mark, follows a blank, ends a known pair), its words and its
+/// pairs as (term, first unit, end unit), and its synonyms as (first unit, end unit, the units of
+/// each other name).
 #[pyfunction]
-fn query_terms(analyzer: &PyAnalyzer, text: &Bound<'_, PyAny>) -> PyResult<PlainQueryTerms> {
+#[pyo3(signature = (analyzer, text, is_folded = false))]
+fn query_terms(
+    analyzer: &PyAnalyzer,
+    text: &Bound<'_, PyAny>,
+    is_folded: bool,
+) -> PyResult<PlainQueryTerms> {
     let codes = code_points(text)?;
     let terms = with_kept(&WORKSPACE, codes.len(), |workspace| {
-        QueryTerms::new(analyzer.core(), &codes, workspace)
+        QueryTerms::new(analyzer.core(), &codes, is_folded, workspace)
     });
-    let QueryTerms { units, words, synonyms } = terms.or_raise()?;
+    let QueryTerms { units, words, pairs, synonyms } = terms.or_raise()?;
+    let plain = |words: Vec<QueryWord>| {
+        words.into_iter().map(|word| (word.term, word.units.start, word.units.end)).collect()
+    };
     Ok((
-        units.into_iter().map(|unit| (unit.term, unit.is_mark, unit.follows_blank)).collect(),
-        words.into_iter().map(|word| (word.term, word.units.start, word.units.end)).collect(),
+        (units.into_iter())
+            .map(|unit| (unit.term, unit.is_mark, unit.follows_blank, unit.ends_known_pair))
+            .collect(),
+        plain(words),
+        plain(pairs),
         synonyms
             .into_iter()
             .map(|found| (found.units.start, found.units.end, found.alternatives))
             .collect(),
     ))
-}
-
-/// The BM25 score of each document's values, for runs of units with their weights.
-#[pyfunction]
-fn rescore(
-    py: Python<'_>,
-    analyzer: &PyAnalyzer,
-    phrases: Vec<(Units, f32)>,
-    documents: Vec<Vec<Bound<'_, PyAny>>>,
-) -> PyResult<Vec<f32>> {
-    let documents = documents.iter().map(|values| values.iter().map(code_points).collect());
-    let documents = documents.collect::<PyResult<Vec<Vec<_>>>>()?;
-    let length = documents.iter().flatten().map(Vec::len).sum();
-    let analyzer = analyzer.core();
-    let scores = with_kept(&WORKSPACE, length, |workspace| {
-        detach_if_long(py, length, || search::rescore(analyzer, phrases, &documents, workspace))
-    });
-    scores.or_raise()
 }
 
 /// The units of UTF-8 text as (start, end, term). A query of marks alone has none.
@@ -113,15 +119,17 @@ fn byte_units(
     analyzer: &PyAnalyzer,
     utf8: &[u8],
     query: bool,
+    is_folded: bool,
 ) -> PyResult<Vec<(usize, usize, String)>> {
-    let mut units = search::byte_units(analyzer.core(), utf8).or_raise()?;
+    let mut units = search::byte_units(analyzer.core(), utf8, is_folded).or_raise()?;
     if query && units.iter().all(|unit| unit.is_mark) {
         units.clear();
     }
     Ok(units.into_iter().map(|unit| (unit.start, unit.end, unit.term)).collect())
 }
 
-/// The best passages as (start, end, the marks inside, counted from its start).
+/// The best passages as (text, its span in the original, the marks counted from its start).
+/// Where the analyzer strips HTML and the text `is_markup`, a passage holds none.
 #[pyfunction]
 fn snippets(
     analyzer: &PyAnalyzer,
@@ -129,27 +137,22 @@ fn snippets(
     marks: Vec<Pair>,
     count: usize,
     length: u32,
-) -> PyResult<Vec<(u32, u32, Vec<Pair>)>> {
-    let codes = code_points(text)?;
+    is_markup: bool,
+) -> PyResult<Vec<Passage>> {
+    let (py, codes) = (text.py(), code_points(text)?);
     let edges = marks.iter().flat_map(|&(start, end)| [start, end]);
     if !edges.chain([codes.len() as u32]).is_sorted() {
         return Err(PyValueError::new_err("spans must be sorted, apart, and within the text"));
     }
     let marks: Vec<_> = marks.into_iter().map(|(start, end)| Span { start, end }).collect();
-    let segmenter = analyzer.core().segmenter();
-    let passages = detach_if_long(text.py(), codes.len(), || {
-        search::best_snippets(segmenter, &codes, &marks, count, length)
+    let snippets = detach_if_long(py, codes.len(), || {
+        search::snippets(analyzer.core(), &codes, is_markup, &marks, count, length)
     });
-    let with_marks = passages.into_iter().map(|Span { start, end }| {
-        let later = &marks[marks.partition_point(|mark| mark.end <= start)..];
-        let inside = later.iter().take_while(|mark| mark.start < end);
-        (
-            start,
-            end,
-            inside.map(|mark| (mark.start.max(start) - start, mark.end.min(end) - start)).collect(),
-        )
-    });
-    Ok(with_marks.collect())
+    let plain = |Snippet { text, source, marks }| {
+        let marks = marks.into_iter().map(|mark| (mark.start, mark.end)).collect();
+        Ok((new_string(py, &text)?.unbind(), (source.start, source.end), marks))
+    };
+    snippets.or_raise()?.into_iter().map(plain).collect()
 }
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
@@ -158,7 +161,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(byte_units, module)?)?;
     module.add_function(wrap_pyfunction!(index_terms, module)?)?;
     module.add_function(wrap_pyfunction!(query_terms, module)?)?;
-    module.add_function(wrap_pyfunction!(rescore, module)?)?;
     module.add_function(wrap_pyfunction!(snippets, module)?)
 }
 

@@ -2,8 +2,9 @@
 
 examples:
   hancut search notes.idx 长江大桥什么时候通车
-  hancut search news.idx 'title:"长江大桥" -武汉' --filter 'date:>=2020' --sort=-date
-  hancut search news.idx --json -- -武汉 长江
+  hancut search news.idx 'title:"长江大桥" -武汉' --filter 'date:>=2020' --sort -date
+  hancut search shop.idx 红色连衣裙 --match all --sort -sales,price --facet brand
+  hancut search news.idx 长江 -武汉 --json
   hancut search https://localhost:9200/news 长江
 """
 
@@ -11,17 +12,19 @@ from __future__ import annotations
 
 import argparse
 import json
+import re
 import sys
+from collections.abc import Collection, Sequence
 from typing import Any
 
 from hancut._errors import QueryError
 from hancut._terminal import printable, printable_json
 from hancut.cli._common import use_colour
-from hancut.search import Highlight, Hit
+from hancut.search import Highlight, Hit, Hits
 
 from ._location import Location
 
-_SNIPPET_KEYS = ("text", "spans", "start", "end", "value")
+_NEGATED = re.compile(r"-(?!-|$|h$|n=?\d*$)")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -33,30 +36,53 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("-n", "--limit", metavar="N", type=int, default=10, help="the most hits (default: 10)")
     add("--offset", metavar="N", type=int, default=0, help="hits to skip")
     add("--field", metavar="NAME", action="append", help="a field to search (default: all)")
-    add("--filter", metavar="QUERY", help="what hits must also match, without scoring")
-    add("--sort", metavar="FIELD", help="sort by a field; --sort=-FIELD descends")
+    add(
+        "--match",
+        metavar="any|all|SHARE",
+        type=_read_match,
+        help="how many of the words a hit must hold (default: any, but all with --sort)",
+    )
+    add("--filter", metavar="QUERY", action="append", help="conditions that hits must all meet")
+    add(
+        "--sort",
+        metavar="FIELD",
+        action="append",
+        help="sort by a field, or descend by -FIELD; further ones break ties",
+    )
+    add("--facet", metavar="FIELD", action="append", help="count a field's values in all matches")
     add("--json", action="store_true", help="print a JSON object for each hit, one on a line")
+
+
+def prepare(arguments: Sequence[str]) -> list[str]:
+    """Keep `-house` from being read as `-h`: a leading space makes it a value for argparse."""
+    return [f" {word}" if _NEGATED.match(word) else word for word in arguments]
 
 
 def run(options: argparse.Namespace) -> None:
     """Print the hits, and on standard error their total."""
-    index = Location(options.index).open()
-    find = index.search if options.plain else index.query
+    index = Location(options.index.removeprefix(" ")).open()
+    text = " ".join(word.removeprefix(" ") for word in options.query)
+    keys = [key.strip() for key in options.sort or ()]
+    settings = {
+        "offset": options.offset,
+        "fields": options.field,
+        "filter": options.filter,
+        "sort": [one for key in keys for one in _split_keys(key, index.fields)],
+        "match": options.match,
+        "facets": options.facet,
+    }
     try:
-        hits = find(
-            " ".join(options.query),
-            options.limit,
-            offset=options.offset,
-            fields=options.field,
-            filter=options.filter,
-            sort=options.sort,
-        )
+        hits = (index.search if options.plain else index.query)(text, options.limit, **settings)
     except QueryError as error:
-        if options.plain or "▶" not in str(error):
-            raise
-        raise QueryError(f"{error} (--plain searches without syntax)") from None
+        # If an option is at fault, this raises the error again.
+        hits = index.search(text, options.limit, **settings)
+        print(f"hancut: searched as plain text, since {printable(str(error))}", file=sys.stderr)
     for rank, hit in enumerate(hits, options.offset + 1):
-        print(_as_json(hit, hits.total) if options.json else _as_text(hit, rank))
+        print(_as_json(hit.to_dict(), hits) if options.json else _as_text(hit, rank))
+    if hits.facets and options.json:
+        print(_as_json({"facets": Hits([], 0, hits.facets).to_dict()["facets"]}, hits))
+    for name, counts in () if options.json else hits.facets.items():
+        print(printable(f"{name}: {', '.join(f'{value} ({n:,})' for value, n in counts)}"))
     sys.stdout.flush()
     if not options.json:
         print(f"{len(hits):,} of {hits.total:,} hits" if hits.total else "no hits", file=sys.stderr)
@@ -65,6 +91,19 @@ def run(options: argparse.Namespace) -> None:
             "hancut: the model has changed; `hancut index INDEX --reindex` ranks better",
             file=sys.stderr,
         )
+
+
+def _read_match(text: str) -> str | float:
+    if text in ("any", "all"):
+        return text
+    try:
+        return float(text[:-1]) / 100 if text.endswith("%") else float(text)
+    except ValueError:
+        raise argparse.ArgumentTypeError("use any, all, or a share such as 0.75") from None
+
+
+def _split_keys(keys: str, fields: Collection[str]) -> list[str]:
+    return [keys] if keys.removeprefix("-") in fields else keys.split(",")
 
 
 def _as_text(hit: Hit, rank: int) -> str:
@@ -84,13 +123,5 @@ def _one_line(snippet: Highlight) -> str:
     return " ".join(shown.split())
 
 
-def _as_json(hit: Hit, total: int) -> str:
-    snippets = {
-        name: [{key: getattr(snippet, key) for key in _SNIPPET_KEYS} for snippet in found]
-        for name, found in hit.summary().items()
-    }
-    heading = hit.heading
-    record: dict[str, Any] = {"id": hit.id, "score": hit.score, "total": total, "spans": hit.spans}
-    record |= {"snippets": snippets, "heading": heading and heading._asdict(), "doc": hit.doc}
-    line = json.dumps(record, ensure_ascii=False, default=lambda date: date.isoformat())
-    return printable_json(line)
+def _as_json(record: dict[str, Any], hits: Hits) -> str:
+    return printable_json(json.dumps(record | {"total": hits.total}, ensure_ascii=False))

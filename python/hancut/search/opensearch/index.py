@@ -155,7 +155,7 @@ class OpenSearchIndex(SearchIndex):
         """The query DSL for a search, to use in requests of your own, such as aggregations."""
         planner = Planner(self.analyzer, self.fields, fields)
         plan = planner.query(query, filter) if syntax else planner.plain(query, filter)
-        return compile_plan(plan, self.fields)
+        return compile_plan(plan)
 
     def __len__(self) -> int:
         return self._reader().count(Everything())

@@ -3,17 +3,18 @@
 from __future__ import annotations
 
 import base64
-from collections.abc import Generator, Iterator
+from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from hancut._errors import SearchIndexError
 from hancut.search._documents import load
-from hancut.search._fields import value_field
+from hancut.search._fields import Value, engine_field
 from hancut.search._index import Page
 from hancut.search._settings import Settings
-from hancut.search.query.plan import Node, StartsWith
+from hancut.search.query.limits import MAX_CLAUSES
+from hancut.search.query.plan import Affix, Bool, Node, Term
 
 from .bulk import call
 from .compiler import Json, compile_plan
@@ -25,12 +26,15 @@ SOURCE = "source"
 
 _RESULT_WINDOW = 10_000  # The default of index.max_result_window
 _STEP = 1_000
+_BUCKETS = 60_000  # The default of search.max_buckets is 65,535.
 _KEEP_ALIVE = "5m"
-_BY_ID = {value_field("id"): "asc"}
+_BY_ID = {engine_field("id"): "asc"}
 
 
 class OpenSearchReader:
     """Searches one index. A search that some shard did not answer in full is an error."""
+
+    max_clauses: int | None = MAX_CLAUSES
 
     def __init__(self, client: OpenSearch, name: str, settings: Settings) -> None:
         self.settings = settings
@@ -39,16 +43,14 @@ class OpenSearchReader:
 
     def find(self, plan: Node, page: Page) -> list[tuple[float | None, dict[str, Any]]]:
         """The score and document of each hit."""
-        order: Json = {"_score": "desc"}
-        if page.sort is not None:
-            direction = "desc" if page.descending else "asc"
-            order = {value_field(page.sort): {"order": direction, "mode": "min"}}
+        order: list[Json] = [] if page.sort else [{"_score": "desc"}]
+        for name, descending in page.sort:
+            key = {"order": "desc" if descending else "asc", "mode": "min", "missing": "_last"}
+            order.append({engine_field(name): key})
         # Ids break ties, which replicas would otherwise order differently from page to page.
-        body = {
-            "query": compile_plan(plan, self.settings.fields),
-            "sort": [order] if page.sort == "id" else [order, _BY_ID],
-            "_source": [SOURCE],
-        }
+        if all(key.field != "id" for key in page.sort):
+            order.append(_BY_ID)
+        body = {"query": compile_plan(plan), "sort": order, "_source": [SOURCE]}
         if page.offset + page.limit <= _RESULT_WINDOW:
             hits = self._search(body | {"from": page.offset, "size": page.limit})["hits"]
         else:
@@ -59,13 +61,30 @@ class OpenSearchReader:
 
     def count(self, plan: Node) -> int:
         """How many documents match."""
-        query = compile_plan(plan, self.settings.fields)
+        query = compile_plan(plan)
         total = self._search({"query": query, "size": 0, "track_total_hits": True})["total"]
         return int(total["value"])
 
-    def ids(self, prefix: str) -> Iterator[str]:
-        """The ids that start with `prefix`, in order."""
-        query = compile_plan(StartsWith("id", prefix), self.settings.fields)
+    def facets(self, plan: Node, sizes: Mapping[str, int]) -> dict[str, list[tuple[Value, int]]]:
+        """The commonest values of some fields among the matches, the lesser first in a tie."""
+        facets = {}
+        for name, size in sizes.items():
+            terms = {"field": engine_field(name), "size": size, "shard_size": _BUCKETS}
+            body = {"query": compile_plan(plan), "size": 0, "aggs": {"all": {"terms": terms}}}
+            buckets = self._answer(body)["aggregations"]["all"]["buckets"]
+            facets[name] = [(bucket["key"], bucket["doc_count"]) for bucket in buckets]
+        return facets
+
+    def frequencies(self, terms: Sequence[Term]) -> tuple[int, list[int]]:
+        """The number of documents, and how many of them hold each term."""
+        filters = {"filters": [{"match_all": {}}, *map(compile_plan, terms)]}
+        answer = self._answer({"size": 0, "aggs": {"all": {"filters": filters}}})
+        size, *counts = (b["doc_count"] for b in answer["aggregations"]["all"]["buckets"])
+        return size, counts
+
+    def ids(self, prefix: str, plan: Node) -> Iterator[str]:
+        """The ids of the matches that start with `prefix`, in order."""
+        query = compile_plan(Bool(must=(Affix("id", prefix), plan)))
         hits = self.scan({"query": query, "sort": [_BY_ID], "_source": False})
         return (hit["sort"][0] for hit in hits)
 
@@ -88,6 +107,9 @@ class OpenSearchReader:
                 call(client.delete_pit, 0, body={"pit_id": [point]})
 
     def _search(self, body: Json) -> Any:
+        return self._answer(body)["hits"]
+
+    def _answer(self, body: Json) -> Any:
         answer = call(
             self._client.search,
             0,
@@ -105,7 +127,7 @@ class OpenSearchReader:
                 f"only {shards['successful']} of the {shards['total']} shards of {self._name!r} "
                 f"answered: {shards.get('failures', 'the others are unavailable')}"
             )
-        return answer["hits"]
+        return answer
 
 
 def source_string(source: bytes) -> str:

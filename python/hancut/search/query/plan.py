@@ -2,29 +2,31 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from hancut.search._fields import Value
+from hancut.search._fields import Part, Value
 
 Units: TypeAlias = tuple[str, ...]
 
 
 @dataclass(slots=True)
-class Word:
-    """A term among the words of a text field."""
+class Term:
+    """A term of one part of a text field, scored by BM25."""
 
     field: str
+    part: Part
     term: str
     boost: float = 1.0
 
 
 @dataclass(slots=True)
-class AnyWord:
-    """One of many terms among the words of a text field. It does not score."""
+class AnyTerm:
+    """One of some terms of one part of a text field. It does not score."""
 
     field: str
+    part: Part
     terms: list[str]
 
 
@@ -32,14 +34,17 @@ class AnyWord:
 class Phrase:
     """Runs of units in order, with at most `slop` other units between them in all.
 
-    With `prefix`, there is one run, and its last unit only has to start a unit of the text.
+    With `prefix` or `suffix`, there is one run. Its last unit then only has to start a unit of the
+    text, or its first to end one.
     """
 
     field: str
-    parts: tuple[Units, ...]
+    runs: tuple[Units, ...]
     boost: float = 1.0
     slop: int = 0
     prefix: bool = False
+    suffix: bool = False
+    part: Part = "units"
 
 
 @dataclass(slots=True)
@@ -51,11 +56,13 @@ class OneOf:
 
 
 @dataclass(slots=True)
-class StartsWith:
-    """The start of a value of a keyword field."""
+class Affix:
+    """The start of a value of a keyword field, its end, or with both, any stretch of it."""
 
     field: str
-    start: str
+    text: str
+    prefix: bool = True
+    suffix: bool = False
 
 
 @dataclass(slots=True)
@@ -67,6 +74,7 @@ class Range:
     high: Value | None
     include_low: bool = True
     include_high: bool = True
+    part: Part = "value"
 
 
 @dataclass(slots=True)
@@ -74,6 +82,7 @@ class Exists:
     """Any value of a field."""
 
     field: str
+    part: Part = "value"
 
 
 @dataclass(slots=True)
@@ -83,7 +92,7 @@ class Everything:
 
 @dataclass(slots=True)
 class Bool:
-    """All of `must` and `filter` and none of `must_not`; without `must`, one of `should`.
+    """All of `must` and `filter` and none of `must_not`; without `must`, `minimum` of `should`.
 
     Only `must` and `should` score. With neither of them, nothing matches.
     """
@@ -93,45 +102,41 @@ class Bool:
     must_not: tuple[Node, ...] = ()
     filter: tuple[Node, ...] = ()
     boost: float = 1.0
+    minimum: int = 1
 
 
 @dataclass(slots=True)
 class Text:
-    """Bare text. A document matches by `words` or `phrases`; the rest only adds to its score."""
+    """Text without operators. What it finds and how it ranks are two separate things.
 
-    words: list[Word | AnyWord | Phrase]
-    """Its words, and their synonyms as phrases."""
-    phrases: list[Phrase]
-    """Each `Word` again, as a phrase, for documents that were cut differently."""
-    units: list[Phrase]
-    extras: list[Phrase]
-    """Pairs of adjacent words, and the units of stop words."""
+    The score is a plain sum of terms, because that lets an engine skip most of their postings.
+    """
+
+    match: Node
+    """The documents that it finds, and what is highlighted in them."""
+    scores: list[Term]
     fragments: dict[Units, list[Units]]
     """Each word of one character, with the longer runs that it was typed in.
 
     Where such a run is found, the character is not highlighted on its own.
     """
-    loose: bool = False
-    """Set once it is known that no word matches anywhere: then lone units will do."""
-
-    def matching(self) -> tuple[Word | AnyWord | Phrase, ...]:
-        """The leaves of which a document needs one."""
-        return tuple(self.units) if self.loose else (*self.words, *self.phrases)
-
-    def scoring(self) -> tuple[Phrase, ...]:
-        """The leaves that only add to the score."""
-        return tuple(self.extras if self.loose else self.units + self.extras)
-
-    def expand(self) -> Bool:
-        """The same query without `Text`."""
-        return Bool(must=(Bool(should=self.matching()),), should=self.scoring())
 
 
 Node: TypeAlias = (
-    Word | AnyWord | Phrase | OneOf | StartsWith | Range | Exists | Everything | Bool | Text
+    Term | AnyTerm | Phrase | OneOf | Affix | Range | Exists | Everything | Bool | Text
 )
 
 NOTHING = Bool()
+
+
+def any_of(nodes: list[Node]) -> Node:
+    """What matches one of `nodes`."""
+    return nodes[0] if len(nodes) == 1 else Bool(should=tuple(nodes))
+
+
+def all_of(nodes: list[Node]) -> Node:
+    """What matches each of `nodes`, of which there is at least one."""
+    return nodes[0] if len(nodes) == 1 else Bool(must=tuple(nodes))
 
 
 def wanted_leaves(node: Node) -> Iterator[Node]:
@@ -143,14 +148,10 @@ def wanted_leaves(node: Node) -> Iterator[Node]:
         yield node
 
 
-def loosen(plan: Node, finds: Callable[[Node], object]) -> bool:
-    """If a plan finds nothing, let bare text whose words are nowhere match by its lone units.
-
-    Returns whether the plan changed.
-    """
-    texts = [leaf for leaf in wanted_leaves(plan) if isinstance(leaf, Text) and leaf.units]
-    if not texts or finds(plan):
-        return False
-    for text in texts:
-        text.loose = text is plan or not finds(text)
-    return any(text.loose for text in texts)
+def leaves(node: Node) -> Iterator[Node]:
+    """Every leaf. A `Text` is one."""
+    if isinstance(node, Bool):
+        for child in node.must + node.should + node.must_not + node.filter:
+            yield from leaves(child)
+    else:
+        yield node

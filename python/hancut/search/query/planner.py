@@ -2,23 +2,34 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import TypeAlias
+from typing import Literal, Protocol, TypeAlias
 
 from hancut._analysis.analyzer import Analyzer
-from hancut._errors import LimitError, QueryError
-from hancut.search._fields import MAX_BOOST, Between, Field, Kind, interval
+from hancut._errors import QueryError
+from hancut.search._fields import MAX_BOOST, Between, Field, Kind, keyword
 
 from . import syntax
-from .clauses import bare_text, exact_text
-from .plan import NOTHING, Bool, Everything, Exists, Node, OneOf, Phrase, Range, StartsWith, Text
-
-MAX_QUERY_LENGTH = 10_000
-MAX_CLAUSES = 1_000  # OpenSearch refuses more than 1,024 by default.
+from .limits import check_cost, check_text, room_for_texts
+from .phrases import plan_phrase
+from .plan import NOTHING, Affix, Bool, Everything, Exists, Node, Term, Text, any_of
+from .text import ROOM, plan_text
+from .values import plan_range, plan_values
 
 Boosts: TypeAlias = Iterable[str] | Mapping[str, float]
-Filter: TypeAlias = str | Mapping[str, object]
+Condition: TypeAlias = str | Mapping[str, object]
+Filter: TypeAlias = Condition | Sequence[Condition]
+Match: TypeAlias = Literal["any", "all"] | float
+
+
+class Target(Protocol):
+    """What a plan needs to know of the index that it is made for."""
+
+    max_clauses: int | None
+
+    def frequencies(self, terms: Sequence[Term]) -> tuple[int, list[int]]:
+        """The number of documents, and how many of them hold each term."""
 
 
 class Planner:
@@ -30,29 +41,48 @@ class Planner:
         fields: Mapping[str, Field],
         default: Boosts | None = None,
         *,
+        match: Match = "any",
+        target: Target | None = None,
         lenient: bool = False,
     ) -> None:
         self._analyzer = analyzer
         self._fields = fields
-        self._lenient = lenient
         self._boosts = self._read_boosts(default)
+        self._share = _read_match(match)
+        self._target = target
+        self._lenient = lenient
         self._query = ""
-        self._text_budget = MAX_CLAUSES // 2
+        self._room = ROOM
 
     def plain(self, text: str, where: Filter | None = None) -> Node:
         """Plan text that has no syntax."""
-        _check_text(text)
-        if where and not text.strip():
-            return self._finish(Everything(), where)
-        return self._finish(bare_text(self._analyzer, text, self._boosts, self._text_budget), where)
+        if not check_text(text).strip() and where:
+            return self._finish(Everything, where)
+        return self._finish(lambda: self._text(text, self._boosts), where)
 
     def query(self, query: str, where: Filter | None = None) -> Node:
         """Plan query syntax."""
-        tree = self._parse(query)
-        if not tree.clauses:
+        if not check_text(query).strip():
             return self.plain("", where)
-        self._text_budget //= max(_count_bare_texts(tree), 1)
-        return self._finish(self._plan(tree, exact=False), where)
+        return self._finish(lambda: self._syntax(query, is_filter=False), where)
+
+    def filters(self, where: Filter) -> tuple[Node, ...]:
+        """The conditions of a filter, which must all hold."""
+        if isinstance(where, str):
+            return (self._syntax(where, is_filter=True),) if check_text(where).strip() else ()
+        if isinstance(where, list | tuple):
+            return tuple(node for condition in where for node in self.filters(condition))
+        if not isinstance(where, Mapping):
+            kind_given = type(where).__name__
+            raise TypeError(f"filter must be a dict, a str or a list of them, not {kind_given}")
+        filters = []
+        for name, wanted in where.items():
+            kind = self.field(name).kind
+            try:
+                filters.append(self._filter(name, kind, wanted))
+            except ValueError as error:
+                raise QueryError(f"the filter on {name!r}: {error}") from None
+        return tuple(filters)
 
     def field(self, name: str) -> Field:
         """The field of that name."""
@@ -75,81 +105,87 @@ class Planner:
             )
         return boosts
 
-    def _parse(self, query: str, is_filter: bool = False) -> syntax.Group:
-        _check_text(query)
-        self._query = query
-        return syntax.parse(query, None if self._lenient else self._fields, is_filter)
+    def _finish(self, make: Callable[[], Node], where: Filter | None) -> Node:
+        """Plan a query, and again with less room for its texts if it is too large."""
+        filters = self.filters(where) if where else ()
 
-    def _finish(self, node: Node, where: Filter | None) -> Node:
-        if where:
-            node = Bool(must=(node,), filter=self._filters(where))
-        if _count_clauses(node) > MAX_CLAUSES:
-            raise LimitError(
-                f"the query needs more than {MAX_CLAUSES:,} clauses, one for each term in each "
-                "field: search fewer fields, or pass long lists of values as a filter"
-            )
-        return node
+        def whole() -> Node:
+            return Bool(must=(make(),), filter=filters) if filters else make()
 
-    def _filters(self, where: Filter) -> tuple[Node, ...]:
-        if isinstance(where, str):
-            tree = self._parse(where, is_filter=True)
-            return (self._plan(tree, exact=True),) if tree.clauses else ()
-        if not isinstance(where, Mapping):
-            raise TypeError(f"filter must be a dict or a str, not {type(where).__name__}")
-        filters = []
-        for name, wanted in where.items():
-            kind = self.field(name).kind
-            try:
-                filters.append(self._filter(name, kind, wanted))
-            except ValueError as error:
-                raise QueryError(f"the filter on {name!r}: {error}") from None
-        return tuple(filters)
+        plan, limit = whole(), self._target.max_clauses if self._target else None
+        if (room := room_for_texts(plan, limit)) is not None:
+            self._room = room
+            plan = whole()
+        check_cost(plan, limit)
+        return plan
+
+    def _text(self, text: str, boosts: Mapping[str, float]) -> Text:
+        frequencies = self._target.frequencies if self._target else None
+        return plan_text(self._analyzer, text, boosts, self._share, self._room, frequencies)
 
     def _filter(self, name: str, kind: Kind, wanted: object) -> Node:
         if isinstance(wanted, Between):
-            return _range(name, kind, wanted.low, wanted.high, True, True)
+            return plan_range(name, kind, wanted.low, wanted.high)
         if wanted is None:
-            return Bool(must=(Everything(),), must_not=(Exists(name),))
+            return Bool(must=(Everything(),), must_not=(self._exists(name),))
         values = list(wanted) if isinstance(wanted, list | tuple | set | frozenset) else [wanted]
         if kind == "text":
-            return _any([self._exact(_check_text(text), {name: 1.0}, 0, False) for text in values])
-        if kind == "date":
-            return _any([Range(name, *interval(kind, value)) for value in values])
-        return OneOf(name, [interval(kind, value)[0] for value in values])
+            return any_of([plan_phrase(self._analyzer, check_text(v), {name: 1}) for v in values])
+        return plan_values(name, kind, values)
 
-    def _plan(self, tree: syntax.Tree, exact: bool) -> Node:
-        """With `exact`, as under `+`, `-` or AND, bare text is a phrase."""
+    def _exists(self, name: str) -> Node:
+        return Exists(name, "units" if self._fields[name].kind == "text" else "value")
+
+    def _syntax(self, query: str, is_filter: bool) -> Node:
+        self._query = query
+        fields = None if self._lenient else self._fields
+        tree = syntax.parse(query, fields, is_filter, nests_or=is_filter or self._share > 0)
+        return self._group(tree, exact=is_filter, needs_all=is_filter or self._share == 1)
+
+    def _plan(self, tree: syntax.Tree, exact: bool, needs_all: bool) -> Node:
+        """With `exact`, as under `+`, `-` or AND, text is a phrase."""
         if isinstance(tree, syntax.Group):
-            return self._group(tree, exact)
+            return self._group(tree, exact, needs_all)
         if isinstance(tree, syntax.Star):
-            return Everything() if tree.field is None or self._lenient else Exists(tree.field)
+            return Everything() if tree.field is None or self._lenient else self._exists(tree.field)
         name = None if self._lenient else tree.field
-        if isinstance(tree, syntax.Term) and (name is None or self._fields[name].kind == "text"):
+        if isinstance(tree, syntax.Term) and self._is_text(name):
             boosts = self._boosts
             if name is not None:
                 boosts = {name: boosts.get(name, self._fields[name].boost)}
-            if exact or tree.quoted or tree.prefix:
-                return self._exact(tree.text, boosts, tree.slop, tree.prefix)
-            return bare_text(self._analyzer, tree.text, boosts, self._text_budget)
+            if exact or not tree.is_bare:
+                shape = tree.slop, tree.prefix, tree.suffix
+                return plan_phrase(self._analyzer, tree.text, boosts, *shape)
+            return self._text(tree.text, boosts)
         if name is None:
             return NOTHING
         kind = self._fields[name].kind
         try:
             if isinstance(tree, syntax.Bounds):
-                return _range(name, kind, tree.low, tree.high, tree.include_low, tree.include_high)
-            if not tree.prefix:
-                return self._filter(name, kind, tree.text)
+                ends = tree.include_low, tree.include_high
+                return plan_range(name, kind, tree.low, tree.high, *ends)
+            if not tree.prefix and not tree.suffix:
+                return plan_values(name, kind, [tree.text])
             if kind != "keyword":
-                raise ValueError("only text and keywords have prefixes")
-            return StartsWith(name, str(interval(kind, tree.text)[0]))
+                raise ValueError("only text and keywords have prefixes and suffixes")
+            return Affix(name, keyword(tree.text), tree.prefix, tree.suffix)
         except ValueError as error:
             problem = f"field {name!r}: {error}"
         syntax.fail(self._query, tree.at, problem)
 
-    def _group(self, group: syntax.Group, exact: bool) -> Node:
+    def _group(self, group: syntax.Group, exact: bool, needs_all: bool) -> Node:
+        """With `needs_all`, clauses that stand side by side must all hold."""
+        # The brackets of city:(南京 武汉) list values, of which a document has only one.
+        is_choice = group.is_choice or not self._is_text(group.field)
+        keeps_apart = exact or (is_choice and self._share > 0)
         nodes: dict[syntax.Occur, list[Node]] = {"must": [], "should": [], "must_not": []}
-        for occur, tree in group.clauses if exact else _join_bare_terms(group, self._is_text):
-            nodes[occur].append(self._plan(tree, exact or occur != "should"))
+        for occur, tree in group.clauses if keeps_apart else self._join_bare_terms(group):
+            node = self._plan(
+                tree, exact or occur != "should", needs_all and (exact or occur != "must_not")
+            )
+            if not (isinstance(node, Text) and node.match == NOTHING):  # Punctuation alone
+                is_required = occur == "should" and needs_all and not is_choice
+                nodes["must" if is_required else occur].append(node)
         must, should, must_not = nodes.values()
         if must_not and not must and not should:
             must.append(Everything())
@@ -157,76 +193,29 @@ class Planner:
             return (must + should)[0]
         return Bool(tuple(must), tuple(should), tuple(must_not), boost=min(group.boost, MAX_BOOST))
 
-    def _exact(self, text: str, boosts: Mapping[str, float], slop: int, prefix: bool) -> Node:
-        return _any(list(exact_text(self._analyzer, text, boosts, slop, prefix)))
+    def _join_bare_terms(self, group: syntax.Group) -> list[tuple[syntax.Occur, syntax.Tree]]:
+        """Make one text of a field's bare terms, so that they rank as they do in `search`."""
+        clauses: list[tuple[syntax.Occur, syntax.Tree]] = []
+        texts: dict[str | None, syntax.Term] = {}
+        for occur, tree in group.clauses:
+            is_term = isinstance(tree, syntax.Term) and tree.is_bare and self._is_text(tree.field)
+            if not isinstance(tree, syntax.Term) or not is_term or occur != "should":
+                clauses.append((occur, tree))
+            elif tree.field in texts:
+                texts[tree.field].text += f" {tree.text}"
+            else:
+                texts[tree.field] = replace(tree)
+                clauses.append((occur, texts[tree.field]))
+        return clauses
 
     def _is_text(self, name: str | None) -> bool:
         return name is None or self._lenient or self._fields[name].kind == "text"
 
 
-def _check_text(text: object) -> str:
-    if not isinstance(text, str):
-        raise TypeError(f"a query must be a str, not {type(text).__name__}")
-    if len(text) > MAX_QUERY_LENGTH:
-        raise LimitError(
-            f"a query holds at most {MAX_QUERY_LENGTH:,} characters, not {len(text):,}"
-        )
-    return text
-
-
-def _any(nodes: list[Node]) -> Node:
-    return nodes[0] if len(nodes) == 1 else Bool(should=tuple(nodes))
-
-
-def _range(
-    name: str, kind: Kind, low: object, high: object, include_low: bool, include_high: bool
-) -> Node:
-    if kind == "text":
-        raise ValueError("a range needs a keyword, number or date field")
-    if low is None and high is None:
-        return Exists(name)
-    # A day that is included counts whole, and so does one that is left out.
-    return Range(
-        name,
-        None if low is None else interval(kind, low)[not include_low],
-        None if high is None else interval(kind, high)[include_high],
-        include_low or low is None,
-        include_high or high is None,
-    )
-
-
-def _is_bare(occur: syntax.Occur, term: syntax.Term) -> bool:
-    return occur == "should" and not term.quoted and not term.prefix
-
-
-def _join_bare_terms(
-    group: syntax.Group, is_text: Callable[[str | None], bool]
-) -> list[tuple[syntax.Occur, syntax.Tree]]:
-    """Make one text of a field's bare terms, so that they rank as they do in `search`."""
-    clauses: list[tuple[syntax.Occur, syntax.Tree]] = []
-    texts: dict[str | None, syntax.Term] = {}
-    for occur, tree in group.clauses:
-        if not (isinstance(tree, syntax.Term) and _is_bare(occur, tree) and is_text(tree.field)):
-            clauses.append((occur, tree))
-        elif tree.field in texts:
-            texts[tree.field].text += f" {tree.text}"
-        else:
-            texts[tree.field] = replace(tree)
-            clauses.append((occur, texts[tree.field]))
-    return clauses
-
-
-def _count_bare_texts(group: syntax.Group) -> int:
-    fields = {t.field for o, t in group.clauses if isinstance(t, syntax.Term) and _is_bare(o, t)}
-    inner = (t for o, t in group.clauses if isinstance(t, syntax.Group) and o == "should")
-    return len(fields) + sum(map(_count_bare_texts, inner))
-
-
-def _count_clauses(node: Node) -> int:
-    if isinstance(node, Bool):
-        return sum(map(_count_clauses, node.must + node.should + node.must_not + node.filter))
-    if isinstance(node, Text):
-        return len(node.words) + len(node.phrases) + len(node.units) + len(node.extras)
-    if isinstance(node, Phrase) and node.slop:
-        return sum(map(len, node.parts))
-    return 1
+def _read_match(match: object) -> float:
+    """The share of a text's words that a hit must hold, with 0 for any of them."""
+    if match in ("any", "all"):
+        return float(match == "all")
+    if isinstance(match, bool) or not isinstance(match, int | float) or not 0 <= match <= 1:
+        raise QueryError(f'match is "any", "all" or a share from 0 to 1, not {match!r:.60}')
+    return match

@@ -29,6 +29,12 @@ class Term:
     quoted: bool = False
     slop: int = 0
     prefix: bool = False
+    suffix: bool = False
+
+    @property
+    def is_bare(self) -> bool:
+        """Whether it is plain text, with neither quotes nor a `*`."""
+        return not (self.quoted or self.prefix or self.suffix)
 
 
 @dataclass(slots=True)
@@ -56,6 +62,10 @@ class Group:
 
     clauses: list[tuple[Occur, Tree]]
     boost: float = 1.0
+    field: str | None = None
+    """The field that is named before its brackets."""
+    is_choice: bool = False
+    """Whether its clauses were joined by OR, rather than set side by side."""
 
 
 Tree: TypeAlias = Term | Bounds | Star | Group
@@ -91,9 +101,12 @@ _BOOST = re.compile(r"\^(\d{1,6}(?:\.\d+)?(?![\d.]))?")
 _ESCAPE = re.compile(r"\\(.)", re.DOTALL)
 
 
-def parse(query: str, fields: Collection[str] | None, is_filter: bool = False) -> Group:
-    """Parse `query`. With `fields` of `None`, any name that looks like a field is one."""
-    parser = _Parser(query, fields, is_filter)
+def parse(query: str, fields: Collection[str] | None, is_filter: bool, nests_or: bool) -> Group:
+    """Parse `query`. With `fields` of `None`, any name that looks like a field is one.
+
+    With `nests_or`, clauses that OR joins form a group. Without it, OR is the same as whitespace.
+    """
+    parser = _Parser(query, fields, is_filter, nests_or)
     group = parser.clauses(None, 0)
     if parser.at < len(query):
         fail(query, parser.at, "this bracket closes nothing")
@@ -107,16 +120,19 @@ def fail(query: str, at: int, problem: str) -> NoReturn:
 
 
 class _Parser:
-    def __init__(self, query: str, fields: Collection[str] | None, is_filter: bool) -> None:
+    def __init__(
+        self, query: str, fields: Collection[str] | None, is_filter: bool, nests_or: bool
+    ) -> None:
+        self.nests_or = nests_or
         self.query = query
         self.fields = fields
         self.field_shapes = _LIKE_A_FIELD, _LIKE_A_FILTER if is_filter else _LIKE_A_RANGE
         self.at = 0
 
     def clauses(self, field: str | None, depth: int) -> Group:
-        """Clauses up to a closing bracket or the end. AND binds tighter than OR and blanks."""
+        """Clauses up to a closing bracket or the end. AND binds tightest, and then OR."""
         chains: list[list[tuple[Occur, Tree]]] = []
-        beside_or: set[int] = set()
+        after_or: set[int] = set()
         while not self._at_end():
             operator = self._take(_OPERATOR)
             if operator and (not chains or self._at_end() or _OPERATOR.match(self.query, self.at)):
@@ -124,17 +140,23 @@ class _Parser:
             if not operator or operator[1] == "OR":
                 chains.append([])
             if operator and operator[1] == "OR":
-                beside_or |= {len(chains) - 2, len(chains) - 1}
+                after_or.add(len(chains) - 1)
             chains[-1].append(self._clause(field, depth))
 
         clauses: list[tuple[Occur, Tree]] = []
         for number, chain in enumerate(chains):
-            if len(chain) > 1 or (number in beside_or and chain[0][0] == "must_not"):
-                joined = Group([("must" if o == "should" else o, tree) for o, tree in chain])
-                clauses.append(("should", joined))
+            is_beside_or = number in after_or or number + 1 in after_or
+            clause = chain[0]
+            if len(chain) > 1 or (is_beside_or and clause[0] == "must_not"):
+                clause = "should", Group([("must" if o == "should" else o, t) for o, t in chain])
+            if self.nests_or and is_beside_or:
+                if number not in after_or:
+                    choice = Group([], is_choice=True)
+                    clauses.append(("should", choice))
+                choice.clauses.append(clause)
             else:
-                clauses.append(chain[0])
-        return Group(clauses)
+                clauses.append(clause)
+        return Group(clauses, field=field)
 
     def _clause(self, field: str | None, depth: int) -> tuple[Occur, Tree]:
         start = self.at
@@ -183,9 +205,9 @@ class _Parser:
         if word[0] == "*":
             return Star(field)
         prefix = word[0].endswith("*") and not word[0].endswith("\\*")
-        return Term(
-            start, field, _ESCAPE.sub(r"\1", word[0][: -1 if prefix else None]), prefix=prefix
-        )
+        suffix = word[0].startswith("*")
+        text = _ESCAPE.sub(r"\1", word[0][suffix : -1 if prefix else None])
+        return Term(start, field, text, prefix=prefix, suffix=suffix)
 
     def _field(self) -> str | None:
         found = _FIELD.match(self.query, self.at)
@@ -218,7 +240,7 @@ class _Parser:
                 return Bounds(start, field, bound, None, include_low=bool(found[2]))
             return Bounds(start, field, None, bound, include_high=bool(found[2]))
         if self._take(_SET):
-            members = Group([])
+            members = Group([], is_choice=True)
             while found := self._take(_ELEMENT):
                 members.clauses.append(
                     ("should", Term(found.start(), field, _unquote(found[1]), True))

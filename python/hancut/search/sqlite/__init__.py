@@ -12,15 +12,18 @@
 from __future__ import annotations
 
 from collections.abc import Callable
+from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from hancut._analysis.analyzer import Analyzer
 from hancut._errors import SettingsError
 from hancut._native import search as native
-from hancut.search._fields import Field
 from hancut.search._settings import default_analyzer
-from hancut.search.query.plan import Phrase, Text
-from hancut.search.query.planner import Planner
+from hancut.search.query.limits import check_text
+from hancut.search.query.plan import Units
+from hancut.search.query.spellings import spellings
+from hancut.search.query.text import respelt_words, with_inner
+from hancut.search.query.words import Reading
 
 if TYPE_CHECKING:
     import apsw
@@ -28,6 +31,8 @@ if TYPE_CHECKING:
 __all__ = ["match_expression", "register"]
 
 _TOKENIZE_QUERY = 0x0001  # FTS5_TOKENIZE_QUERY
+_FOLDED = "\x01"
+"""Starts a phrase that has passed the character filters, and that a second pass would change."""
 
 _Tokenizer = Callable[[bytes, int, str | None], list[tuple[int, int, str]]]
 
@@ -43,7 +48,9 @@ def register(
     chosen = analyzer or default_analyzer()
 
     def tokenize(utf8: bytes, reason: int, locale: str | None) -> list[tuple[int, int, str]]:
-        return native.byte_units(chosen, utf8, bool(reason & _TOKENIZE_QUERY))
+        is_query = bool(reason & _TOKENIZE_QUERY)
+        is_folded = is_query and utf8.startswith(_FOLDED.encode())
+        return native.byte_units(chosen, utf8, is_query, is_folded)
 
     def make(connection: apsw.Connection, arguments: list[str]) -> _Tokenizer:
         if arguments:
@@ -62,9 +69,22 @@ def match_expression(text: str, analyzer: Analyzer | None = None) -> str:
     >>> match_expression("长江的大桥")
     '"长 江" OR "大 桥"'
     """
-    plan = Planner(analyzer or default_analyzer(), {"text": Field()}).plain(text)
-    assert isinstance(plan, Text)
-    phrases = [leaf for leaf in plan.matching() if isinstance(leaf, Phrase)]
-    phrases += [pair for pair in plan.extras if len(pair.parts[0]) > 1]
-    quoted = (" ".join(phrase.parts[0]).replace('"', '""') for phrase in phrases)
-    return " OR ".join(f'"{units}"' for units in quoted) or '""'
+    analyzer = analyzer or default_analyzer()
+    reading = Reading(analyzer, check_text(text))
+    words = list(with_inner(respelt_words(reading, spellings(reading))))
+    runs = [run for word in words for run in word.runs]
+    runs += [(term,) for word in words for part, term in word.terms if part == "units"]
+    # A row in which neighbouring words stand together matches once more, and so ranks higher.
+    runs += [
+        reading.terms[a.start : b.end]
+        for (a, *_), (b, *_) in pairwise(reading.outer)
+        if a.end == b.start
+    ]
+    return " OR ".join(_quoted(analyzer, run) for run in dict.fromkeys(runs)) or '""'
+
+
+def _quoted(analyzer: Analyzer, run: Units) -> str:
+    text = " ".join(run)
+    if Reading(analyzer, text).terms != run:
+        text = _FOLDED + text
+    return '"{}"'.format(text.replace('"', '""'))

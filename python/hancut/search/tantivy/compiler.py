@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations_with_replacement
 from typing import Any, assert_never
 
 from tantivy import FieldType, Occur, Query, Schema, Searcher
 
-from hancut.search._fields import Field, units_field, value_field, words_field
+from hancut.search._fields import Field, Part, engine_field
 from hancut.search.query.plan import (
-    AnyWord,
+    Affix,
+    AnyTerm,
     Bool,
     Everything,
     Exists,
@@ -18,14 +19,22 @@ from hancut.search.query.plan import (
     OneOf,
     Phrase,
     Range,
-    StartsWith,
+    Term,
     Text,
-    Word,
 )
+
+from .wildcards import open_phrase, pattern
+
+# A set of terms reads all their postings at once, and a union only those that it needs.
+_LARGEST_UNION = 64
+COMMON_SHARE = 0.05
+COMMON_COUNT = 10_000
 
 
 class Compiler:
     """Compiles plans for one schema. A range of keywords needs the `searcher`."""
+
+    max_clauses: int | None = None
 
     def __init__(
         self, schema: Schema, fields: Mapping[str, Field], searcher: Searcher | None = None
@@ -33,88 +42,121 @@ class Compiler:
         self._schema = schema
         self._fields = fields
         self._searcher = searcher
+        self._known: dict[str, bool] = {}
 
     def compile(self, node: Node) -> Query:
         """The tantivy query for a plan."""
         schema = self._schema
         match node:
-            case Word(field, term, boost):
-                return boosted(Query.term_query(schema, words_field(field), term, "freq"), boost)
-            case Phrase():
-                return boosted(self._phrase(node), node.boost)
             case Text():
-                return self.compile(node.expand())
+                scores = [(Occur.Should, query) for query in self._scores(node)]
+                return Query.boolean_query(
+                    [(Occur.Must, unscored(self.compile(node.match))), *scores]
+                )
             case Bool():
                 return boosted(self._bool(node), node.boost)
-            case AnyWord(field, terms):
-                return unscored(Query.term_set_query(schema, words_field(field), terms))
-            case OneOf(field, values):
-                return constant(Query.term_set_query(schema, value_field(field), values))
-            case StartsWith(field, start):
-                return Query.regex_query(schema, value_field(field), _prefix_pattern(start))
-            case Range():
-                return constant(self._range(node))
-            case Exists(field) if self._fields[field].kind == "text":
-                return Query.regex_query(schema, units_field(field), _prefix_pattern(""))
-            case Exists(field):
-                return constant(Query.exists_query(value_field(field)))
             case Everything():
                 return constant(Query.all_query())
+            case OneOf(field, values):
+                return constant(Query.term_set_query(schema, engine_field(field), values))
+            case Affix(field, text, prefix, suffix):
+                return Query.regex_query(schema, engine_field(field), pattern(text, prefix, suffix))
+        name = engine_field(node.field, node.part)
+        if not self._has(node.field, node.part):
+            return Query.empty_query()
+        match node:
+            case Term():
+                return boosted(Query.term_query(schema, name, node.term, "freq"), node.boost)
+            case AnyTerm(terms=terms) if len(terms) > _LARGEST_UNION:
+                return unscored(Query.term_set_query(schema, name, terms))
+            case AnyTerm(terms=terms):
+                return unscored(union([Query.term_query(schema, name, t, "basic") for t in terms]))
+            case Phrase():
+                return boosted(self._phrase(name, node), node.boost)
+            case Range():
+                return constant(self._range(name, node))
+            case Exists(part="units"):
+                return Query.regex_query(schema, name, pattern("", prefix=True))
+            case Exists():
+                return constant(Query.exists_query(name))
             case _:
                 assert_never(node)
+
+    def scores(self, text: Text) -> Query:
+        """The query that scores as `text` does, but matches whatever holds one of its terms."""
+        return Query.boolean_query([(Occur.Should, query) for query in self._scores(text)])
+
+    def frequencies(self, terms: Sequence[Term]) -> tuple[int, list[int]]:
+        """The number of documents, and how many hold each term, deleted or not as in BM25."""
+        assert self._searcher is not None
+        return self._searcher.num_docs, list(map(self._frequency, terms))
+
+    def _frequency(self, term: Term) -> int:
+        assert self._searcher is not None
+        name = engine_field(term.field, term.part)
+        return self._searcher.doc_freq(name, term.term) if self._has(term.field, term.part) else 0
+
+    def _scores(self, text: Text) -> list[Query]:
+        terms = text.scores
+        if self._searcher is not None and self._searcher.num_docs > COMMON_COUNT:
+            most = max(COMMON_COUNT, COMMON_SHARE * self._searcher.num_docs)
+            terms = [t for t in terms if t.part != "units" or self._frequency(t) <= most]
+        return [self.compile(term) for term in terms]
+
+    def _has(self, field: str, part: Part) -> bool:
+        """Whether the schema has a part of a field. That of an older index lacks some."""
+        if part == "value":
+            return True
+        name = engine_field(field, part)
+        if name not in self._known:
+            try:
+                Query.term_query(self._schema, name, 0 if part == "local" else "")
+                self._known[name] = True
+            except ValueError:
+                self._known[name] = False
+        return self._known[name]
 
     def _bool(self, node: Bool) -> Query:
         must = [self.compile(child) for child in node.must]
         should = [self.compile(child) for child in node.should]
         if not must:
-            must, should = [_any(should)], []
+            must, should = [union(should, node.minimum)], []
         clauses = [(Occur.Must, query) for query in must]
         clauses += [(Occur.Should, query) for query in should]
         clauses += [(Occur.Must, unscored(self.compile(child))) for child in node.filter]
         clauses += [(Occur.MustNot, self.compile(child)) for child in node.must_not]
         return Query.boolean_query(clauses) if len(clauses) > 1 else must[0]
 
-    def _phrase(self, phrase: Phrase) -> Query:
-        schema, field = self._schema, units_field(phrase.field)
-        units = phrase.parts[0]
+    def _phrase(self, name: str, phrase: Phrase) -> Query:
+        schema, units = self._schema, phrase.runs[0]
         if phrase.slop:
             # tantivy's own slop reorders terms, and misses matches of three terms or more.
-            forms = [Query.phrase_query(schema, field, form) for form in _spacings(phrase)]
+            forms = [Query.phrase_query(schema, name, form) for form in _spacings(phrase)]
             return Query.disjunction_max_query(forms)
-        if phrase.prefix:
-            last = _prefix_pattern(units[-1])
-            if len(units) == 1:
-                return Query.regex_query(schema, field, last)
-            # phrase_prefix_query silently stops at the first 50 completions.
-            return Query.regex_phrase_query(schema, field, [*map(_literal, units[:-1]), last])
+        if phrase.prefix or phrase.suffix:
+            return open_phrase(schema, self._searcher, name, phrase)
         if len(units) == 1:
-            return Query.term_query(schema, field, units[0], "freq")
-        return Query.phrase_query(schema, field, list(units))
+            return Query.term_query(schema, name, units[0], "freq")
+        return Query.phrase_query(schema, name, list(units))
 
-    def _range(self, node: Range) -> Query:
-        field, kind = value_field(node.field), self._fields[node.field].kind
+    def _range(self, name: str, node: Range) -> Query:
+        kind = self._fields[node.field].kind
         low: Any = node.low
         high: Any = node.high
         if kind != "keyword":
             number = FieldType.Float if kind == "float" else FieldType.Integer
             return Query.range_query(
-                self._schema, field, number, low, high, node.include_low, node.include_high
+                self._schema, name, number, low, high, node.include_low, node.include_high
             )
         # tantivy's Python package has no range of strings, so list the keywords that are in it.
         assert self._searcher is not None
         inside = [
             term
-            for term, _ in self._searcher.terms_with_prefix(field, "")
+            for term, _ in self._searcher.terms_with_prefix(name, "")
             if (low is None or low < term or (node.include_low and low == term))
             and (high is None or term < high or (node.include_high and term == high))
         ]
-        return Query.term_set_query(self._schema, field, inside)
-
-
-def count(searcher: Searcher, query: Query) -> int:
-    """How many documents match."""
-    result: Any = searcher.search(unscored(query), 1, count=True)  # The stub lacks `count`.
-    return int(result.count)
+        return Query.term_set_query(self._schema, name, inside)
 
 
 def boosted(query: Query, boost: float) -> Query:
@@ -132,24 +174,17 @@ def constant(query: Query) -> Query:
     return Query.const_score_query(query, 1.0)
 
 
-def _any(queries: list[Query]) -> Query:
+def union(queries: list[Query], minimum: int = 1) -> Query:
+    """What matches `minimum` of `queries`."""
     if len(queries) == 1:
         return queries[0]
-    return Query.boolean_query([(Occur.Should, query) for query in queries])
+    return Query.boolean_query([(Occur.Should, query) for query in queries], minimum)
 
 
 def _spacings(phrase: Phrase) -> Iterator[list[str | tuple[int, str]]]:
     """The phrase's units with their positions, for each way of spending its slop."""
-    for shifts in combinations_with_replacement(range(phrase.slop + 1), len(phrase.parts) - 1):
+    for shifts in combinations_with_replacement(range(phrase.slop + 1), len(phrase.runs) - 1):
         form: list[str | tuple[int, str]] = []
-        for shift, part in zip((0, *shifts), phrase.parts, strict=True):
-            form += list(enumerate(part, len(form) + shift))
+        for shift, run in zip((0, *shifts), phrase.runs, strict=True):
+            form += list(enumerate(run, len(form) + shift))
         yield form
-
-
-def _literal(text: str) -> str:
-    return "".join(f"\\x{{{ord(character):x}}}" for character in text)
-
-
-def _prefix_pattern(start: str) -> str:
-    return f"{_literal(start)}(?s:.*)"

@@ -4,18 +4,19 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
+from itertools import islice
+from typing import TYPE_CHECKING, Any
 
 from hancut._analysis.analyzer import Analyzer
-from hancut._native import search as native
 from hancut._pickles import public
 from hancut.search._documents import text_values
-from hancut.search._fields import Field, units_field, words_field
+from hancut.search._fields import Field, Part, engine_field
 from hancut.search._highlight import Highlight, highlight_alone
-from hancut.search._settings import default_analyzer
-from hancut.search.query.clauses import MAX_SLOP
-from hancut.search.query.plan import Node, loosen
-from hancut.search.query.planner import Planner
+from hancut.search._parts import POSITIONAL, parts_of, text_terms
+from hancut.search._settings import FORMAT_VERSION, default_analyzer
+from hancut.search.query.phrases import MAX_SLOP
+from hancut.search.query.plan import Node
+from hancut.search.query.planner import Match, Planner
 
 if TYPE_CHECKING:
     import tantivy
@@ -27,8 +28,8 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 class TantivyField:
     """A Chinese text field for a tantivy schema of your own.
 
-    It adds `NAME_words` for ranking, `NAME_units` for phrases and, if `stored`, `NAME` with the
-    original text as UTF-8 bytes. Use the same analyzer for indexing and for searching.
+    It adds `NAME_words` and `NAME_pairs` for ranking, `NAME_units` for phrases and, if `stored`,
+    `NAME` with the original text as UTF-8 bytes. Use the same analyzer to index and to search.
 
     >>> import tantivy
     >>> body, builder = TantivyField("body"), tantivy.SchemaBuilder()
@@ -46,13 +47,10 @@ class TantivyField:
         self.name = name
         self.analyzer = analyzer or default_analyzer()
         self.stored = stored
-        self._words = words_field(name)
-        self._units = units_field(name)
 
     def add_to(self, builder: tantivy.SchemaBuilder) -> None:
         """Add this field's parts to a schema."""
-        builder.add_text_field(self._words, tokenizer_name="whitespace", index_option="freq")
-        builder.add_text_field(self._units, tokenizer_name="whitespace", index_option="position")
+        add_text_parts(builder, self.name, parts_of(Field(), FORMAT_VERSION))
         if self.stored:
             builder.add_bytes_field(self.name, stored=True)
 
@@ -64,20 +62,10 @@ class TantivyField:
         self, documents: Sequence[tantivy.Document], texts: Sequence[str | Sequence[str]]
     ) -> None:
         """Fill each document with its text. Other threads run during the analysis."""
-        values = [
-            (document, value)
-            for document, text in zip(documents, texts, strict=True)
-            for value in text_values(text)
-        ]
-        analyzed = native.index_terms(self.analyzer, [value for _, value in values])
-        for (document, value), (words, units) in zip(values, analyzed, strict=True):
-            if document.get_first(self._units) is not None:
-                # Each value moves the position on by one, so no slop reaches across these.
-                for _ in range(MAX_SLOP):
-                    document.add_text(self._units, "")
-            document.add_text(self._words, words)
-            document.add_text(self._units, units)
-            if self.stored:
+        values = list(map(text_values, texts))
+        fill_text_parts(self.analyzer, self.name, Field(), documents, values)
+        for document, own in zip(documents, values, strict=True):
+            for value in own if self.stored else ():
                 document.add_bytes(self.name, value.encode(errors="surrogatepass"))
 
     def texts(self, document: tantivy.Document) -> list[str]:
@@ -91,18 +79,18 @@ class TantivyField:
         *,
         syntax: bool = True,
         searcher: tantivy.Searcher | None = None,
+        match: Match = "any",
     ) -> tantivy.Query:
         """Compile query syntax, or without `syntax` plain text, for this field.
 
-        Given a `searcher`, a query whose words match nothing falls back on their characters.
+        `match` is that of `TantivyIndex.search`. Give the `searcher` so that other spellings are
+        sure to rank below the typed one, and a prefix may have any number of completions.
         """
-        from .compiler import Compiler, count
+        from .compiler import Compiler
 
-        plan = self._plan(query, syntax)
-        compiler = Compiler(schema, {self.name: Field()})
-        if searcher is not None:
-            loosen(plan, lambda node: count(searcher, compiler.compile(node)))
-        return compiler.compile(plan)
+        compiler = Compiler(schema, {self.name: Field()}, searcher)
+        target = None if searcher is None else compiler
+        return compiler.compile(self._plan(query, syntax, match=match, target=target))
 
     def highlight(self, text: str, query: str, *, syntax: bool = True) -> Highlight:
         """Mark what `query` matches in one value of this field."""
@@ -121,6 +109,37 @@ class TantivyField:
             text, [tantivy.Token(t.text, t.position, t.start, t.end) for t in tokens]
         )
 
-    def _plan(self, query: str, syntax: bool) -> Node:
-        planner = Planner(self.analyzer, {self.name: Field()})
+    def _plan(self, query: str, syntax: bool, **options: Any) -> Node:
+        planner = Planner(self.analyzer, {self.name: Field()}, **options)
         return planner.query(query) if syntax else planner.plain(query)
+
+
+def add_text_parts(builder: tantivy.SchemaBuilder, name: str, parts: Sequence[Part]) -> None:
+    """Add the parts of a text field to a schema."""
+    for part in parts:
+        option = "position" if part in POSITIONAL else "freq"
+        builder.add_text_field(
+            engine_field(name, part), tokenizer_name="whitespace", index_option=option
+        )
+
+
+def fill_text_parts(
+    analyzer: Analyzer,
+    name: str,
+    field: Field,
+    documents: Sequence[tantivy.Document],
+    values: Sequence[list[str]],
+) -> None:
+    """Add each document's values of a text field. tantivy ignores parts that a schema lacks."""
+    parts = parts_of(field, FORMAT_VERSION)
+    names = [engine_field(name, part) for part in parts]
+    positional = [engine_field(name, part) for part in parts if part in POSITIONAL]
+    analyzed = iter(text_terms(analyzer, field, [text for texts in values for text in texts]))
+    for document, texts in zip(documents, values, strict=True):
+        for terms in islice(analyzed, len(texts)):
+            if document.get_first(names[0]) is not None:
+                # Each value moves the position on by one, so no slop reaches across these.
+                for part in positional * MAX_SLOP:
+                    document.add_text(part, "")
+            for part, text in zip(names, terms, strict=True):
+                document.add_text(part, text)

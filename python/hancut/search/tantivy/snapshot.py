@@ -2,37 +2,39 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 
 import tantivy
 from tantivy import Query
 
 from hancut.search._documents import load
-from hancut.search._fields import value_field
+from hancut.search._fields import Value, engine_field
 from hancut.search._index import Page
 from hancut.search._settings import Settings
-from hancut.search.query.plan import Bool, Everything, Node, Text
+from hancut.search.query.plan import Node, Term
 
-from .compiler import Compiler, count
+from .compiler import Compiler, unscored
 from .folder import Reporting
+from .order import Found, by_score, by_values, unranked
 from .schema import ID, SOURCE
-from .shortlist import rank
 
 _SCAN_STEP = 200_000
+_BUCKETS = 60_000  # tantivy refuses to return more than 65,000.
 _searching = Reporting("tantivy could not run the search")
 
 
 class Snapshot:
     """The committed documents at one moment."""
 
+    max_clauses: int | None = None
+
     def __init__(
         self, settings: Settings, schema: tantivy.Schema, searcher: tantivy.Searcher
     ) -> None:
         self.settings = settings
         self.searcher = searcher
-        self._compiler = Compiler(schema, settings.fields, searcher)
+        self.compiler = Compiler(schema, settings.fields, searcher)
 
     def __len__(self) -> int:
         return self.searcher.num_docs
@@ -43,53 +45,60 @@ class Snapshot:
         limit = min(page.limit, len(self) - page.offset)
         if limit <= 0:
             return []
-        if page.sort is None:
-            return rank(self, plan, page.offset, page.offset + limit)
-        found = self._search(
-            _unranked(plan),
-            limit=limit,
-            offset=page.offset,
-            order_by_field=value_field(page.sort),
-            order=tantivy.Order.Desc if page.descending else tantivy.Order.Asc,
-        )
-        return [(None, self.document(address)) for _, address in found]
+        start, stop = page.offset, page.offset + limit
+        with _searching:
+            if not page.sort:
+                return by_score(self, plan, start, stop)
+            return [(None, doc) for doc in by_values(self, unranked(plan), page.sort, start, stop)]
 
     def count(self, plan: Node) -> int:
         """How many documents match."""
         with _searching:
-            return count(self.searcher, self._compiler.compile(_unranked(plan)))
+            query = unscored(self.compiler.compile(unranked(plan)))
+            result: Any = self.searcher.search(query, 1, count=True)  # The stub lacks `count`.
+        return int(result.count)
 
-    def ids(self, prefix: str) -> Iterator[str]:
-        """The ids that start with `prefix`, in order."""
-        terms = self.searcher.terms_with_prefix(ID, prefix, filter_query=Query.all_query())
+    def facets(self, plan: Node, sizes: Mapping[str, int]) -> dict[str, list[tuple[Value, int]]]:
+        """The commonest values of some fields among the matches, the lesser first in a tie."""
+        facets = {}
+        with _searching:
+            query = self.compiler.compile(unranked(plan))
+            for name, size in sizes.items():
+                terms = {"field": engine_field(name), "size": _BUCKETS, "segment_size": _BUCKETS}
+                buckets = self.searcher.aggregate(query, {"all": {"terms": terms}})["all"][
+                    "buckets"
+                ]
+                read = float if self.settings.fields[name].kind == "float" else lambda key: key
+                counts = [(read(bucket["key"]), bucket["doc_count"]) for bucket in buckets]
+                facets[name] = sorted(counts, key=lambda item: (-item[1], item[0]))[:size]
+        return facets
+
+    def frequencies(self, terms: Sequence[Term]) -> tuple[int, list[int]]:
+        """The number of documents, and how many of them hold each term."""
+        with _searching:
+            return self.compiler.frequencies(terms)
+
+    def ids(self, prefix: str, plan: Node) -> Iterator[str]:
+        """The ids of the matches that start with `prefix`, in order."""
+        with _searching:
+            query = self.compiler.compile(plan)
+            terms = self.searcher.terms_with_prefix(ID, prefix, filter_query=query)
         return iter(sorted(term for term, documents in terms if documents))
 
     def documents(self) -> Iterator[dict[str, Any]]:
         """Every stored document."""
         for offset in range(0, len(self), _SCAN_STEP):
-            for _, address in self._search(Everything(), limit=_SCAN_STEP, offset=offset):
+            for _, address in self.top(Query.all_query(), _SCAN_STEP, offset=offset):
                 yield self.document(address)
 
-    def top(self, plan: Node, limit: int) -> list[tuple[float, tantivy.DocAddress]]:
-        """The score and address of the best matches."""
-        return self._search(plan, limit=limit)
+    def top(self, query: Query, limit: int, **options: Any) -> list[Found]:
+        """The first matches."""
+        with _searching:
+            hits = self.searcher.search(query, limit, count=False, **options).hits
+        return list(map(Found._make, hits))
 
     def document(self, address: tantivy.DocAddress) -> dict[str, Any]:
         """The stored document at an address."""
         with _searching:
             source: Any = self.searcher.doc(address).get_first(SOURCE)
             return load(source)
-
-    def _search(self, plan: Node, **options: Any) -> list[tuple[Any, tantivy.DocAddress]]:
-        with _searching:
-            return self.searcher.search(self._compiler.compile(plan), count=False, **options).hits
-
-
-def _unranked(plan: Node) -> Node:
-    """A plan for the same documents, without the clauses that only score."""
-    if isinstance(plan, Text):
-        return Bool(should=plan.matching())
-    if not isinstance(plan, Bool):
-        return plan
-    should = () if plan.must else tuple(map(_unranked, plan.should))
-    return replace(plan, must=tuple(map(_unranked, plan.must)), should=should)

@@ -5,13 +5,12 @@ use tantivy_tokenizer_api as api;
 use super::{Analyzer, Scratch, Tokens};
 use crate::text::{self, OffsetUnit};
 
-/// No snippet is taken to be shorter than this, in bytes.
-const SHORTEST_SNIPPET: usize = 32;
-
 /// An [`Analyzer`] to register with a tantivy index. Offsets are in bytes.
 ///
 /// Rank on a field of [`new`](Self::new), and match quoted phrases on a field of
 /// [`units`](Self::units): a phrase of words is found only where the text is cut as the query is.
+/// Show hits with [`Highlighter`](crate::search::Highlighter): tantivy's own `SnippetGenerator`
+/// assumes that tokens do not nest, so it suits only the field of units.
 pub struct TantivyTokenizer {
     analyzer: Analyzer,
     scratch: Scratch,
@@ -50,26 +49,8 @@ impl api::Tokenizer for TantivyTokenizer {
             position: token.position as usize,
             position_length: token.position_length as usize,
         };
-        let mut tokens: Vec<api::Token> = self.tokens.iter().map(convert).collect();
-        make_safe_for_snippets(&mut tokens);
+        let tokens: Vec<api::Token> = self.tokens.iter().map(convert).collect();
         TantivyTokenStream { rest: tokens.into_iter(), token: api::Token::default() }
-    }
-}
-
-/// tantivy ends a snippet where its last token ends, and panics if an earlier match reaches
-/// further. So shorter tokens go first, and where a snippet could still end on a word from the
-/// middle of a longer one, that word's offsets run to the end of the longer one.
-fn make_safe_for_snippets(tokens: &mut [api::Token]) {
-    tokens.sort_by_key(|token| (token.position, token.position_length));
-    let mut outer = 0..0;
-    for at in 0..tokens.len() {
-        let next_end = tokens.get(at + 1).map_or(usize::MAX, |next| next.offset_to);
-        let token = &mut tokens[at];
-        if token.offset_to > outer.end {
-            outer = token.offset_from..token.offset_to;
-        } else if next_end > outer.end || outer.len() > SHORTEST_SNIPPET {
-            token.offset_to = outer.end;
-        }
     }
 }
 

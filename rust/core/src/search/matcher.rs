@@ -3,7 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use super::terms::{Workspace, push_term, term, term_character, unit_texts};
+use super::pairs::{for_each_joined, for_each_pair};
+use super::terms::{Workspace, push_joined, push_term, term, term_character, unit_texts};
 use crate::analysis::{Analyzer, Filtered, Unit};
 use crate::{Result, Span};
 
@@ -20,6 +21,8 @@ pub struct Phrase {
     pub slop: u32,
     /// Whether the last unit only has to start a unit of the text.
     pub prefix: bool,
+    /// Whether the first unit only has to end a unit of the text.
+    pub suffix: bool,
     /// It is not marked in a text that holds one of the earlier phrases with these indexes.
     pub yields_to: Vec<usize>,
 }
@@ -28,24 +31,38 @@ pub struct Phrase {
 pub struct Matcher {
     analyzer: Analyzer,
     words: HashSet<String>,
+    pairs: HashSet<String>,
     phrases: Vec<(Vec<Part>, Phrase)>,
     unit_ids: HashMap<String, u32>,
     /// By a unit's first character, whether it may have an id. Most are ruled out here.
     filter: [bool; FILTER_SIZE],
 }
 
-/// A part of a phrase: the ids of its whole units, and then perhaps the start of one more.
+/// A part of a phrase: perhaps the end of a unit, the ids of its whole units, and then perhaps the
+/// start of one more.
 struct Part {
+    suffix: Option<String>,
     ids: Vec<u32>,
     prefix: Option<String>,
+    /// Whether the suffix is the prefix too, and so may stand anywhere inside one unit.
+    is_infix: bool,
     /// Knuth, Morris and Pratt's table: for each number of matched ids, how many of them still
     /// match when the next does not. It keeps a search in repetitive text linear.
     fallbacks: Vec<usize>,
 }
 
 impl Part {
-    fn new(ids: Vec<u32>, prefix: Option<String>) -> Self {
-        let mut part = Self { ids, prefix, fallbacks: vec![0, 0] };
+    /// The part of these `units`, whose start and end may each be open. It has at least one.
+    fn new(units: &[String], open: [bool; 2], id: impl FnMut(&String) -> u32) -> Self {
+        let (first, rest) = units.split_at(usize::from(open[0]));
+        let (whole, last) = rest.split_at(rest.len().saturating_sub(usize::from(open[1])));
+        let mut part = Self {
+            suffix: first.first().cloned(),
+            ids: whole.iter().map(id).collect(),
+            prefix: last.first().cloned(),
+            is_infix: open[1] && rest.is_empty(),
+            fallbacks: vec![0, 0],
+        };
         for at in 1..part.ids.len() {
             part.fallbacks.push(part.advance(part.fallbacks[at], part.ids[at]));
         }
@@ -53,7 +70,12 @@ impl Part {
     }
 
     fn len(&self) -> usize {
-        self.ids.len() + usize::from(self.prefix.is_some())
+        self.lead() + self.ids.len() + usize::from(self.prefix.is_some())
+    }
+
+    /// How many units come before the whole ones.
+    fn lead(&self) -> usize {
+        usize::from(self.suffix.is_some())
     }
 
     /// How many ids match once `id` follows `matched` of them.
@@ -73,8 +95,13 @@ struct Postings<'a> {
 }
 
 impl Matcher {
-    /// Compiles `words` (terms, as the analyzer makes them) and `phrases`.
-    pub fn new(analyzer: &Analyzer, words: Vec<String>, phrases: Vec<Phrase>) -> Self {
+    /// Compiles `words` and `pairs` (terms, as an index holds them) and `phrases`.
+    pub fn new(
+        analyzer: &Analyzer,
+        words: Vec<String>,
+        pairs: Vec<String>,
+        phrases: Vec<Phrase>,
+    ) -> Self {
         let mut unit_ids = HashMap::new();
         let mut filter = [false; FILTER_SIZE];
         let mut id = |unit: &String| {
@@ -85,16 +112,15 @@ impl Matcher {
         let compile = |phrase: Phrase| {
             let mut parts = Vec::new();
             for (number, units) in (1..).zip(&phrase.parts).filter(|(_, units)| !units.is_empty()) {
-                let is_open = phrase.prefix && number == phrase.parts.len();
-                let (whole, open) = units.split_at(units.len() - usize::from(is_open));
-                let ids = whole.iter().map(&mut id).collect();
-                parts.push(Part::new(ids, open.first().cloned()));
+                let open =
+                    [phrase.suffix && number == 1, phrase.prefix && number == phrase.parts.len()];
+                parts.push(Part::new(units, open, &mut id));
             }
             (parts, phrase)
         };
         let phrases = phrases.into_iter().map(compile).collect();
-        let words = words.into_iter().collect();
-        Self { analyzer: analyzer.clone(), words, phrases, unit_ids, filter }
+        let (words, pairs) = (words.into_iter().collect(), pairs.into_iter().collect());
+        Self { analyzer: analyzer.clone(), words, pairs, phrases, unit_ids, filter }
     }
 
     /// The spans of `text` that match, sorted, with those that overlap or touch merged.
@@ -119,7 +145,7 @@ impl Matcher {
             filtered.original(Span { end: units[end as usize - 1].span.end, ..first.span })
         };
         let mut spans: Vec<_> = runs.map(original).collect();
-        if !self.words.is_empty() {
+        if !(self.words.is_empty() && self.pairs.is_empty()) {
             self.analyzer.words(filtered, scratch, words);
             let mut term = String::new();
             for word in words.iter() {
@@ -129,22 +155,18 @@ impl Matcher {
                     spans.push(word.offsets);
                 }
             }
+            let mut mark = |pieces: &[Span]| {
+                term.clear();
+                push_joined(filtered, pieces, &mut term);
+                if self.pairs.contains(&term) {
+                    let end = pieces[pieces.len() - 1].end;
+                    spans.push(filtered.original(Span { end, ..pieces[0] }));
+                }
+            };
+            for_each_pair(filtered, words, |pair| mark(&pair));
+            for_each_joined(filtered, Some(text), mark);
         }
         Ok(merge(spans))
-    }
-
-    /// Adds to `counts` how often each phrase's first part occurs, and returns the number of units.
-    pub(super) fn count(
-        &self,
-        text: &[u32],
-        workspace: &mut Workspace,
-        counts: &mut [u32],
-    ) -> Result<usize> {
-        let postings = self.postings(text, &mut workspace.filtered)?;
-        for ((parts, _), count) in self.phrases.iter().zip(counts) {
-            *count += parts.first().map_or(0, |part| postings.starts(part).count() as u32);
-        }
-        Ok(postings.ids.len())
     }
 
     fn postings<'a>(&self, text: &[u32], filtered: &'a mut Filtered) -> Result<Postings<'a>> {
@@ -227,22 +249,27 @@ impl Postings<'_> {
                 }
             }
         });
-        whole_units.chain(0..anywhere).filter(|&start| self.has_prefix(part, start))
+        let starts = whole_units.filter_map(|start| start.checked_sub(part.lead()));
+        starts.chain(0..anywhere).filter(|&start| self.has_open_ends(part, start))
     }
 
     fn stands_at(&self, part: &Part, start: usize) -> bool {
-        self.ids.get(start..).is_some_and(|ids| ids.starts_with(&part.ids))
-            && self.has_prefix(part, start)
+        self.ids.get(start + part.lead()..).is_some_and(|ids| ids.starts_with(&part.ids))
+            && self.has_open_ends(part, start)
     }
 
-    /// Whether the part's prefix, if it has one, follows its whole units.
-    fn has_prefix(&self, part: &Part, start: usize) -> bool {
-        part.prefix.as_ref().is_none_or(|prefix| {
-            let unit = self.filtered.units().get(start + part.ids.len());
-            unit.is_some_and(|unit| {
-                term(&self.filtered.text()[unit.span.range()]).starts_with(prefix)
-            })
-        })
+    /// Whether the units around the part's whole ones have its suffix and prefix, if it has any.
+    fn has_open_ends(&self, part: &Part, start: usize) -> bool {
+        let units = self.filtered.units();
+        let term_at = |at| Some(term(&self.filtered.text()[units.get::<usize>(at)?.span.range()]));
+        let ends = |suffix: &str, term: String| match part.is_infix {
+            true => term.contains(suffix),
+            false => term.ends_with(suffix),
+        };
+        let last = start + part.len() - 1;
+        (part.suffix.as_ref()).is_none_or(|suffix| term_at(start).is_some_and(|t| ends(suffix, t)))
+            && (part.prefix.as_ref())
+                .is_none_or(|p| term_at(last).is_some_and(|t| t.starts_with(p)))
     }
 }
 

@@ -3,18 +3,93 @@
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, HashMap};
 
+use crate::Result;
+use crate::analysis::{Analyzer, Filtered};
 use crate::segment::{Mode, Scratch, Segmenter};
 use crate::text::{Span, to_char};
 
 /// How far the segmenter looks to each side when asked for a word boundary.
 const CONTEXT: u32 = 24;
 
+/// A passage to show.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Snippet {
+    /// Its text.
+    pub text: Vec<u32>,
+    /// Where it was taken from.
+    pub source: Span,
+    /// The marks, as spans of its own text.
+    pub marks: Vec<Span>,
+}
+
 /// Up to `count` passages of `text`, best first, none overlapping or longer than `length`.
 ///
 /// `marks` are sorted, disjoint spans of `text`. The best passage has the most marked text, a
 /// repeated string counting once. Passages start and end between sentences where that fits, and
 /// otherwise between words. A text without marks gives its opening.
-pub fn best_snippets(
+///
+/// If the text `is_markup` and the analyzer strips HTML, they show what a reader would see.
+pub fn snippets(
+    analyzer: &Analyzer,
+    text: &[u32],
+    is_markup: bool,
+    marks: &[Span],
+    count: usize,
+    length: u32,
+) -> Result<Vec<Snippet>> {
+    analyzer.check_length(text.len())?;
+    let stripped = if is_markup { analyzer.strip_html(text) } else { None };
+    let visible = stripped.as_ref().map(|stripped| visible(stripped, marks));
+    let (text, marks) = visible.as_ref().map_or((text, marks), |(text, _, marks)| (text, marks));
+    let source = |passage: Span| match &visible {
+        Some((_, sources, _)) => {
+            let sources = &sources[passage.range()];
+            Span { end: sources[sources.len() - 1].end, ..sources[0] }
+        }
+        None => passage,
+    };
+    let passages = best_passages(analyzer.segmenter(), text, marks, count, length);
+    let snippets = passages.into_iter().map(|passage @ Span { start, end }| {
+        let later = &marks[marks.partition_point(|mark| mark.end <= start)..];
+        let inside = later.iter().take_while(|mark| mark.start < end).map(|mark| Span {
+            start: mark.start.max(start) - start,
+            end: mark.end.min(end) - start,
+        });
+        Snippet {
+            text: text[passage.range()].to_vec(),
+            source: source(passage),
+            marks: inside.collect(),
+        }
+    });
+    Ok(snippets.collect())
+}
+
+/// The stripped text with one character for each run of whitespace, the source of each of its
+/// characters, and the marks moved onto it.
+fn visible(stripped: &Filtered, mut marks: &[Span]) -> (Vec<u32>, Vec<Span>, Vec<Span>) {
+    let (mut text, mut sources, mut moved) = (Vec::new(), Vec::new(), Vec::<Span>::new());
+    let is_space = |code: u32| to_char(code).is_ascii_whitespace();
+    for (at, &code) in stripped.text().iter().enumerate() {
+        if let Some(last) = text.last_mut().filter(|last| is_space(**last) && is_space(code)) {
+            *last = if code == u32::from('\n') { code } else { *last };
+            continue;
+        }
+        let (source, own) =
+            (stripped.original(Span::new(at, at + 1)), Span::new(text.len(), text.len() + 1));
+        marks = &marks[marks.iter().take_while(|mark| mark.end <= source.start).count()..];
+        if marks.first().is_some_and(|mark| mark.start < source.end) {
+            match moved.last_mut() {
+                Some(last) if last.end == own.start => last.end = own.end,
+                _ => moved.push(own),
+            }
+        }
+        text.push(code);
+        sources.push(source);
+    }
+    (text, sources, moved)
+}
+
+fn best_passages(
     segmenter: &Segmenter,
     text: &[u32],
     marks: &[Span],

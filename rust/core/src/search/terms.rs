@@ -1,8 +1,9 @@
 //! Terms as the engines get them: UTF-8, free of blanks, joined by spaces.
 
-use crate::Result;
+use super::pairs::{for_each_joined, for_each_pair};
 use crate::analysis::{Analyzer, Filtered, Scratch, Tokens, UnitKind};
 use crate::text::to_char;
+use crate::{Result, Span};
 
 /// Lucene's whitespace tokenizer splits a term that is longer than this, in UTF-16 units.
 const MAX_TERM_LENGTH: usize = 255;
@@ -17,9 +18,14 @@ pub struct Workspace {
 
 impl Workspace {
     /// Sets `filtered` and `words`, unless `text` is past the analyzer's length limit.
-    pub(super) fn analyze(&mut self, analyzer: &Analyzer, text: &[u32]) -> Result<()> {
+    pub(super) fn analyze(
+        &mut self,
+        analyzer: &Analyzer,
+        text: &[u32],
+        is_folded: bool,
+    ) -> Result<()> {
         analyzer.check_length(text.len())?;
-        analyzer.filter_chars(text, &mut self.filtered);
+        fold(analyzer, text, is_folded, &mut self.filtered);
         analyzer.words(&self.filtered, &mut self.scratch, &mut self.words);
         Ok(())
     }
@@ -32,17 +38,20 @@ pub struct IndexTerms {
     pub words: String,
     /// The units, each followed by a space.
     pub units: String,
+    /// Neighbouring units joined into one term, each followed by a space.
+    pub pairs: String,
 }
 
 impl IndexTerms {
     /// Analyzes `text`, unless it is past the analyzer's length limit.
     pub fn new(analyzer: &Analyzer, text: &[u32], workspace: &mut Workspace) -> Result<Self> {
-        workspace.analyze(analyzer, text)?;
+        workspace.analyze(analyzer, text, false)?;
         let Workspace { filtered, words, .. } = workspace;
         // A Han character takes three bytes and a space.
         let mut terms = Self {
             words: String::with_capacity(4 * text.len()),
             units: String::with_capacity(4 * text.len()),
+            pairs: String::with_capacity(4 * text.len()),
         };
         for word in words.iter() {
             push_term(words.term(word), &mut terms.words);
@@ -52,6 +61,12 @@ impl IndexTerms {
             push_term(unit, &mut terms.units);
             terms.units.push(' ');
         }
+        let mut push_pair = |pieces: &[Span]| {
+            push_joined(filtered, pieces, &mut terms.pairs);
+            terms.pairs.push(' ');
+        };
+        for_each_pair(filtered, words, |pair| push_pair(&pair));
+        for_each_joined(filtered, Some(text), push_pair);
         Ok(terms)
     }
 }
@@ -69,8 +84,9 @@ pub struct ByteUnit {
     pub is_mark: bool,
 }
 
-/// The units of `utf8`, in which each invalid sequence counts as one mark.
-pub fn byte_units(analyzer: &Analyzer, utf8: &[u8]) -> Result<Vec<ByteUnit>> {
+/// The units of `utf8`, in which each invalid sequence counts as one mark. If it `is_folded`, the
+/// character filters do not run again.
+pub fn byte_units(analyzer: &Analyzer, utf8: &[u8], is_folded: bool) -> Result<Vec<ByteUnit>> {
     let mut text = Vec::new();
     let mut offsets = vec![0];
     let mut offset = 0;
@@ -85,7 +101,7 @@ pub fn byte_units(analyzer: &Analyzer, utf8: &[u8]) -> Result<Vec<ByteUnit>> {
     }
     analyzer.check_length(text.len())?;
     let mut filtered = Filtered::default();
-    analyzer.filter_chars(&text, &mut filtered);
+    fold(analyzer, &text, is_folded, &mut filtered);
     let units = filtered.units().iter().zip(unit_texts(&filtered));
     Ok(units
         .map(|(unit, text)| {
@@ -98,6 +114,15 @@ pub fn byte_units(analyzer: &Analyzer, utf8: &[u8]) -> Result<Vec<ByteUnit>> {
             }
         })
         .collect())
+}
+
+/// Runs the character filters, unless `text` is their output: `node => nodejs` must not run twice.
+pub(super) fn fold(analyzer: &Analyzer, text: &[u32], is_folded: bool, filtered: &mut Filtered) {
+    if is_folded {
+        filtered.fill(text, []);
+    } else {
+        analyzer.filter_chars(text, filtered);
+    }
 }
 
 /// The folded text of each unit.
@@ -115,6 +140,17 @@ pub(super) fn term(text: &[u32]) -> String {
 /// Appends `text` in a form that every engine keeps as one term.
 #[inline]
 pub(super) fn push_term(text: &[u32], out: &mut String) {
+    push_codes(text, out);
+}
+
+/// Appends some pieces of a text as one term.
+#[inline]
+pub(super) fn push_joined(filtered: &Filtered, pieces: &[Span], out: &mut String) {
+    push_codes(pieces.iter().flat_map(|piece| &filtered.text()[piece.range()]), out);
+}
+
+#[inline]
+fn push_codes<'a>(text: impl IntoIterator<Item = &'a u32>, out: &mut String) {
     let mut length = 0;
     for &code in text {
         let character = term_character(code);

@@ -6,6 +6,8 @@
 use std::ops::Range;
 
 use super::offsets::Rewriter;
+use super::{CharFilter, Filtered};
+use crate::analysis::Analyzer;
 
 /// Tags that may stand inside a word. Any other tag becomes a line break.
 const INLINE_TAGS: &[&str] = &[
@@ -16,6 +18,16 @@ const INLINE_TAGS: &[&str] = &[
 
 /// Longer than any named reference.
 const MAX_REFERENCE_LEN: usize = 40;
+
+impl Analyzer {
+    /// `text` after this chain's `html_strip` filter alone, if it has one.
+    pub(crate) fn strip_html(&self, text: &[u32]) -> Option<Filtered> {
+        let filter = self.char_filters.iter().find(|f| matches!(f, CharFilter::HtmlStrip(_)))?;
+        let mut stripped = Filtered::default();
+        stripped.fill(text, [filter]);
+        Some(stripped)
+    }
+}
 
 #[derive(Debug)]
 pub(crate) struct HtmlStrip {

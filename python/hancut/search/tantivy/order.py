@@ -1,0 +1,194 @@
+"""Puts the matches of a plan in order: by score, or by the values of fields."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+from itertools import accumulate, groupby, islice
+from typing import Any, NamedTuple, Protocol
+
+from tantivy import DocAddress, Order, Query
+
+from hancut._native import search as native
+from hancut.search._documents import field_values, read_id
+from hancut.search._fields import engine_field
+from hancut.search._index import SortKey
+from hancut.search._settings import Settings
+from hancut.search.query.plan import AnyTerm, Bool, Exists, Node, OneOf, Phrase, Range, Text
+
+from .compiler import Compiler
+
+_WINDOWS = 16, 128
+
+
+class Found(NamedTuple):
+    """A match, with its score or the value that it was sorted by."""
+
+    key: Any
+    address: DocAddress
+
+    @property
+    def place(self) -> tuple[int, int]:
+        """The address, in a form that can be hashed."""
+        return self.address.segment_ord, self.address.doc
+
+
+class Source(Protocol):
+    """The committed documents of an index."""
+
+    settings: Settings
+    compiler: Compiler
+
+    def top(self, query: Query, limit: int, **options: Any) -> list[Found]:
+        """The first matches."""
+
+    def document(self, address: DocAddress) -> dict[str, Any]:
+        """The stored document at an address."""
+
+
+def by_score(source: Source, plan: Node, start: int, stop: int) -> list[tuple[float, Any]]:
+    """The score and document of the hits from `start` up to `stop`.
+
+    tantivy skips postings only in a plain union of terms. So a text's terms are first searched
+    alone: those of their best documents that the plan matches are the plan's best too.
+    """
+    loaded: dict[tuple[int, int], dict[str, Any]] = {}
+
+    def load(found: Found) -> dict[str, Any]:
+        if found.place not in loaded:
+            loaded[found.place] = source.document(found.address)
+        return loaded[found.place]
+
+    hits = list(islice(_best_of_terms(source, plan, load, stop), stop))
+    if len(hits) < stop:
+        # Sums differ in their last digit from one query to another, which could reorder a tie.
+        # Every page is therefore cut from this same sequence.
+        places = {found.place for found in hits}
+        rest = source.top(source.compiler.compile(plan), stop + len(hits))
+        hits += [found for found in rest if found.place not in places][: stop - len(hits)]
+    scores = list(accumulate((found.key for found in hits), min))
+    return list(zip(scores[start:], map(load, hits[start:]), strict=True))
+
+
+def _best_of_terms(
+    source: Source, plan: Node, load: Callable[[Found], dict[str, Any]], wanted: int
+) -> Iterator[Found]:
+    text = _only_text(plan)
+    if text is None:
+        return
+    terms = source.compiler.scores(text)
+    seen: set[tuple[int, int]] = set()
+    for size in _WINDOWS:
+        best = source.top(terms, size)
+        candidates = [found for found in best if found.place not in seen]
+        seen.update(found.place for found in best)
+        kept = 0
+        for batch in candidates[:wanted], candidates[wanted:]:
+            ids = {found.place: read_id(load(found)["id"], "an id") for found in batch}
+            matching = _matching(source, plan, ids)
+            kept += len(matching)
+            yield from (found for found in batch if found.place in matching)
+        if len(best) < size or 4 * kept < size:
+            return
+
+
+def _only_text(plan: Node) -> Text | None:
+    """The text that gives a plan all of its score, if there is one."""
+    if isinstance(plan, Bool) and plan.boost == 1 and len(plan.must + plan.should) == 1:
+        return _only_text((plan.must + plan.should)[0])
+    return plan if isinstance(plan, Text) else None
+
+
+def _matching(source: Source, plan: Node, ids: dict[tuple[int, int], str]) -> set[tuple[int, int]]:
+    """Those of some documents that a plan matches."""
+
+    def as_word(phrase: Phrase, among: Node) -> Node:
+        """Most hold a word as a word, which is seen without reading positions."""
+        word = "".join(phrase.runs[0])
+        is_plain = phrase.part == "units" and native.is_han(word)
+        return AnyTerm(phrase.field, "words", [word] if is_plain else [])
+
+    def as_phrase(phrase: Phrase, among: Node) -> Node:
+        """On its own, a phrase would look through the whole index for its next match."""
+        return Bool(must=(among, phrase))
+
+    matching: set[tuple[int, int]] = set()
+    for change in as_word, as_phrase:
+        if doubtful := [key for place, key in ids.items() if place not in matching]:
+            among = OneOf("id", list(doubtful))
+            check = Bool(must=(among, unranked(plan, partial(change, among=among))))
+            found = source.top(source.compiler.compile(check), len(doubtful))
+            matching.update(each.place for each in found)
+    return matching
+
+
+def by_values(
+    source: Source, plan: Node, keys: Sequence[SortKey], start: int, stop: int
+) -> list[dict[str, Any]]:
+    """The documents from `start` up to `stop`, sorted by `keys` and then by id.
+
+    tantivy sorts by one field. Hits that tie on it are sorted here, unless their run goes on past
+    `stop`: it may be very long, and so is searched again, by the remaining keys.
+    """
+    (name, descending), *later = keys
+    order = Order.Desc if descending else Order.Asc
+    query = source.compiler.compile(plan)
+    hits = source.top(query, stop + 1, order_by_field=engine_field(name), order=order)
+    if name == "id":
+        return [source.document(found.address) for found in hits[start:stop]]
+    later = later or [SortKey("id", False)]
+    documents: list[dict[str, Any]] = []
+    at = 0
+    for value, group in groupby(hits, key=lambda found: found.key):
+        run = list(group)
+        first, at = max(start - at, 0), at + len(run)
+        if at > stop and len(run) > 1:
+            tied = _with_least(plan, name, value)
+            documents += by_values(source, tied, later, first, len(run) - 1)
+        elif start < at <= stop:
+            tied_documents = [source.document(found.address) for found in run]
+            documents += _sorted(source.settings, tied_documents, later)[first:]
+    return documents
+
+
+def _with_least(plan: Node, name: str, value: Any) -> Node:
+    """The matches whose least value of a field is `value`."""
+    if value is None:
+        return Bool(must=(plan,), must_not=(Exists(name),))
+    lesser = Range(name, None, value, include_high=False)
+    return Bool(must=(plan, OneOf(name, [value])), must_not=(lesser,))
+
+
+def _sorted(
+    settings: Settings, documents: list[dict[str, Any]], keys: Sequence[SortKey]
+) -> list[dict[str, Any]]:
+    for name, descending in reversed([*keys, SortKey("id", False)]):
+        kind = settings.fields[name].kind
+        keyed = [(field_values(document, name, kind)[:1], document) for document in documents]
+        present = sorted(
+            (item for item in keyed if item[0]), key=lambda item: item[0], reverse=descending
+        )
+        documents = [document for _, document in present + [i for i in keyed if not i[0]]]
+    return documents
+
+
+def unranked(plan: Node, change: Callable[[Phrase], Node] | None = None) -> Node:
+    """A plan for the same documents that scores nothing. It may `change` the phrases of texts."""
+    if isinstance(plan, Text):
+        return _changed(plan.match, change) if change else plan.match
+    if not isinstance(plan, Bool):
+        return plan
+    must = tuple(unranked(child, change) for child in plan.must)
+    return replace(
+        plan, must=must, should=() if must else tuple(unranked(c, change) for c in plan.should)
+    )
+
+
+def _changed(node: Node, change: Callable[[Phrase], Node]) -> Node:
+    if isinstance(node, Bool):
+        must, should = (
+            tuple(_changed(n, change) for n in side) for side in (node.must, node.should)
+        )
+        return Bool(must, should, minimum=node.minimum)
+    return change(node) if isinstance(node, Phrase) else node
