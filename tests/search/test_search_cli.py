@@ -101,7 +101,16 @@ def test_json_lines(run):
     (hit,) = map(json.loads, run("search", "idx", "小说", "--json").splitlines())
     assert hit["spans"] == {"title": [], "late": [[], [[0, 2]]]}
     assert hit["snippets"] == {
-        "late": [{"text": "小说", "spans": [[0, 2]], "start": 0, "end": 2, "value": 1}]
+        "late": [
+            {
+                "text": "小说",
+                "spans": [[0, 2]],
+                "start": 0,
+                "end": 2,
+                "value": 1,
+                "html": "<mark>小说</mark>",
+            }
+        ]
     }
     assert (hit["id"], hit["total"], hit["doc"]) == ("b", 1, {"id": "b", **records[1]})
     assert run("search", "idx", "1984 围城", "--sort=-day", "-n", "1").startswith("1. a\n")
