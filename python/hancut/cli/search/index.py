@@ -14,7 +14,6 @@ examples:
 from __future__ import annotations
 
 import argparse
-import os
 import sys
 import tempfile
 import warnings
@@ -81,10 +80,7 @@ def run(options: argparse.Namespace) -> None:
     if not (options.sources or options.reindex or options.prune):
         raise DocumentError(f"name the index and then the documents: {_USAGE}")
     index = location.open() if location.exists() or not options.sources else None
-    if index is None and (
-        os.path.isfile(options.index)
-        or (os.path.isdir(options.index) and os.listdir(options.index))
-    ):
+    if index is None and location.is_taken():
         raise SearchIndexError(f"{options.index} is not an index, which comes first: {_USAGE}")
     analyzer = _analyzer(options) if index is None else _changed_analyzer(index, options)
     declared = {name: Field(cast(Kind, kind)) for name, kind in options.field if kind != "stored"}
@@ -101,16 +97,13 @@ def run(options: argparse.Namespace) -> None:
             fields = {name: Field(kind) for name, kind in kinds.items()} | declared
             fields[SOURCE_FILE] = Field("keyword")
             index = location.create(fields, analyzer, options.shards, options.replicas)
-        else:
-            if unknown := [n for n, kind in kinds.items() if kind == "text" and n not in fields]:
-                _note(
-                    f"the index has no field {', '.join(map(repr, unknown))}: stored, not searched"
-                )
+        elif unknown := [name for name in kinds if kinds[name] == "text" and name not in fields]:
+            _note(f"the index has no field {', '.join(map(repr, unknown))}: stored, not searched")
+        with index:
             if options.reindex and isinstance(index, TantivyIndex):
-                index.reindex(analyzer)
+                index.reindex(analyzer, commit=False)
             elif options.reindex:
                 index.reindex()
-        with index:
             changes.apply(index)
     print(f"{_summary(changes.report, options)}; the index holds {len(index):,}")
 
