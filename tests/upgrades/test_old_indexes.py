@@ -91,15 +91,34 @@ def test_an_index_opens_takes_changes_and_reindexes(restore, kind):
     with index:
         index.delete("new")
     assert_finds_everything(index)
+    assert index.stale
     index.reindex()
+    assert [hit.id for hit in index.query("opened:2024-01-01")] == [VARIANTS]  # It needs format 2.
     assert not reopen().stale
     assert_finds_everything(reopen())
+
+
+@pytest.mark.parametrize("restore", ["opensearch"], indirect=True)
+def test_a_document_that_is_added_during_reindexing_gets_the_new_layout(restore, monkeypatch):
+    reopen = restore("default")
+    reindexer, writer = reopen(), reopen()
+    put_mapping = reindexer.client.indices.put_mapping
+
+    def add_first(*, index, body):
+        if "_meta" in body:
+            writer.add({"id": "during", "opened": "2030-01-01T07:00:00+08:00"})
+        return put_mapping(index=index, body=body)
+
+    monkeypatch.setattr(reindexer.client.indices, "put_mapping", add_first)
+    reindexer.reindex()
+    with writer:
+        writer.add({"id": "after", "opened": "2030-01-01T07:00:00+08:00"})
+    assert list(writer.ids(filter="opened:2030")) == ["after", "during"]
 
 
 def test_an_index_keeps_its_model_words_and_lists(restore, unpickle):
     index = restore("own")()
     for _ in ("as stored", "reindexed"):
-        assert not index.stale
         segmenter = index.analyzer.segmenter
         assert segmenter.model.to_bytes() == unpickle("model").to_bytes()
         assert segmenter.entries == unpickle("segmenter").entries

@@ -63,9 +63,9 @@ class Settings:
 
     @property
     def stale(self) -> bool:
-        """Whether the documents were cut or folded otherwise than queries are."""
+        """Whether the documents were cut, folded or laid out otherwise than they would be now."""
         same_model = self.indexed_with == self.analyzer.segmenter.model.fingerprint
-        return not same_model or self.folded_with is not None
+        return not same_model or self.folded_with is not None or self.format < FORMAT_VERSION
 
     def pack(self) -> bytes:
         """A ZIP archive of the settings as JSON, with the model unless it is the bundled one."""

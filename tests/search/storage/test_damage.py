@@ -67,12 +67,17 @@ def test_each_digit_of_the_file_without_a_checksum(path):
                 assert answers(TantivyIndex.open(path)) == expected, content[at - 30 : at + 1]
 
 
-def test_damage_after_opening_is_not_written_into_new_files(path):
-    index = TantivyIndex.open(path)
-    store = next(file for file in path.rglob("*.store") if b"1234" in file.read_bytes())
+def test_damage_after_opening_is_neither_returned_nor_written_into_new_files(tmp_path):
+    with TantivyIndex.create(tmp_path, ["body"]) as index:
+        # Each fills a block, so that none is in tantivy's cache with another.
+        index.add({"id": n, "body": "price 12345", "filler": "x" * 20_000} for n in range(20))
+    assert len(index) == 20
+    store = max(tmp_path.rglob("*.store"), key=lambda file: file.stat().st_size)
     with store.open("r+b") as file:
         file.seek(store.read_bytes().index(b"1234"))
         file.write(b"9")
+    with pytest.raises(hancut.SearchIndexError, match="a stored document is damaged"):
+        index.query("*", 99)
     for write in index.reindex, lambda: index.add({"id": "new"}):
         with pytest.raises(hancut.SearchIndexError, match=rf"{store.name} is damaged.*backup"):
             write()

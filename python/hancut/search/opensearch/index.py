@@ -18,8 +18,8 @@ from hancut.search._fields import (
 )
 from hancut.search._index import SearchIndex
 from hancut.search._settings import Settings
-from hancut.search.query.plan import Everything
-from hancut.search.query.planner import Boosts, Filter, Planner
+from hancut.search.query.plan import Everything, Node
+from hancut.search.query.planner import Boosts, Filter, Match, Planner
 
 from . import stored
 from .bulk import NOT_OPENSEARCH, PATIENCE, Change, RejectedDocumentsError, call, send
@@ -151,9 +151,12 @@ class OpenSearchIndex(SearchIndex):
         syntax: bool = True,
         fields: Boosts | None = None,
         filter: Filter | None = None,
+        match: Match = "any",
     ) -> dict[str, Any]:
         """The query DSL for a search, to use in requests of your own, such as aggregations."""
-        planner = Planner(self.analyzer, self.fields, fields)
+        reader = self._reader()
+        settings = reader.settings
+        planner = Planner(settings.analyzer, settings.fields, fields, match=match, target=reader)
         plan = planner.query(query, filter) if syntax else planner.plain(query, filter)
         return compile_plan(plan)
 
@@ -178,6 +181,10 @@ class OpenSearchIndex(SearchIndex):
         for at in range(0, len(ids), _BATCH):
             rejected |= self._send(partial(_deletions, ids[at : at + _BATCH]))
         _raise_if_any(rejected)
+
+    def _delete_matches(self, plan: Node) -> None:
+        self.commit()
+        super()._delete_matches(plan)
 
     def _send(self, changes: Callable[[Settings], list[Change]]) -> dict[str, str]:
         """Make changes for the current settings, and again if those were replaced meanwhile."""

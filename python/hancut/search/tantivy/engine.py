@@ -11,6 +11,7 @@ import tantivy
 from hancut._errors import SearchIndexError
 from hancut.search._documents import Checked
 from hancut.search._settings import Settings
+from hancut.search.query.plan import Node
 
 from .files import Commit, DamageError, Files
 from .folder import Generation
@@ -101,6 +102,7 @@ class Writer(ForkAware):
     def __init__(self, engine: Engine) -> None:
         super().__init__()
         self.engine = engine
+        self.has_added = False
         self._seen = bytearray(_SEEN_BYTES)
         self._writer = _lock(engine.index)
         try:
@@ -114,6 +116,7 @@ class Writer(ForkAware):
         """Add documents, replacing those with the same ids."""
         # The writer gets no local name: a traceback would keep it, and with it the lock.
         seen, committed = self._seen, self._committed
+        self.has_added = True
         has_documents = committed.num_docs > 0
         for checked, document in zip(batch, documents, strict=True):
             # Each deletion stays in memory until the commit and is looked up in every segment.
@@ -129,6 +132,10 @@ class Writer(ForkAware):
         """Delete documents."""
         for key in ids:
             self._writer.delete_documents_by_term(ID, key)
+
+    def delete_matches(self, plan: Node) -> None:
+        """Delete the documents that match, committed or not."""
+        self._writer.delete_documents_by_query(self.engine.snapshot().compiler.compile(plan))
 
     def commit(self) -> None:
         """Make the changes durable."""

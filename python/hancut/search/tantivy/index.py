@@ -10,12 +10,13 @@ from types import TracebackType
 from typing import TYPE_CHECKING, Self
 
 from hancut._analysis.analyzer import Analyzer
-from hancut._errors import SearchIndexError
+from hancut._errors import QueryError, SearchIndexError
 from hancut._pickles import public
 from hancut.search._documents import Document, checked_batches
-from hancut.search._fields import FieldSpec, read_fields
+from hancut.search._fields import Field, FieldSpec, read_fields
 from hancut.search._index import SearchIndex
 from hancut.search._settings import Settings
+from hancut.search.query.plan import Node, Phrase, Range, leaves
 
 from .folder import Folder, Generation, Reporting
 from .forks import ForkAware
@@ -195,6 +196,18 @@ class TantivyIndex(SearchIndex, ForkAware):
         with self._writing() as writer:
             writer.delete(ids)
 
+    def _delete_matches(self, plan: Node) -> None:
+        with self._turns.lock:
+            self._turns.take()
+            if self._writer and self._writer.has_added and _lists_terms(plan, self.fields):
+                raise QueryError(
+                    "a range of keywords, or a * in a text field, sees only committed documents: "
+                    "commit before deleting by this filter"
+                )
+            self._reader().count(plan)  # A filter that cannot run must not fail the transaction.
+            with self._writing() as writer:
+                writer.delete_matches(plan)
+
     @contextmanager
     def _writing(self) -> Iterator[Writer]:
         """The writer, for this thread alone."""
@@ -255,6 +268,15 @@ class TantivyIndex(SearchIndex, ForkAware):
                     self._folder.remove_all_but_current()
             finally:
                 replaced.abandon()
+
+
+def _lists_terms(plan: Node, fields: dict[str, Field]) -> bool:
+    """Whether a plan is compiled into a list of the terms that the index has."""
+    return any(
+        (isinstance(leaf, Range) and fields[leaf.field].kind == "keyword")
+        or (isinstance(leaf, Phrase) and (leaf.prefix or leaf.suffix))
+        for leaf in leaves(plan)
+    )
 
 
 def _begin(folder: Folder | None, generation: Generation, settings: Settings) -> Engine:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import zlib
+
 import tantivy
 
 from hancut.search._documents import Checked
@@ -34,12 +36,18 @@ def make_schema(settings: Settings) -> tantivy.Schema:
     return builder.build()
 
 
+def checksum(source: bytes) -> bytes:
+    """What is stored after a document, to notice damage that is done while an index is open."""
+    return zlib.crc32(source).to_bytes(4)
+
+
 def make_documents(settings: Settings, batch: list[Checked]) -> list[tantivy.Document]:
     """Analyze a batch."""
     documents = []
     for checked in batch:
         document = tantivy.Document()
         document.add_bytes(SOURCE, checked.source)
+        document.add_bytes(SOURCE, checksum(checked.source))
         for name, values in checked.values.items():
             for value in values:
                 if isinstance(value, str):

@@ -15,9 +15,10 @@ from hancut.search._settings import Settings
 from hancut.search.query.plan import Node, Term
 
 from .compiler import Compiler, unscored
+from .files import DamageError
 from .folder import Reporting
 from .order import Found, by_score, by_values, unranked
-from .schema import ID, SOURCE
+from .schema import ID, SOURCE, checksum
 
 _SCAN_STEP = 200_000
 _BUCKETS = 60_000  # tantivy refuses to return more than 65,000.
@@ -100,5 +101,7 @@ class Snapshot:
     def document(self, address: tantivy.DocAddress) -> dict[str, Any]:
         """The stored document at an address."""
         with _searching:
-            source: Any = self.searcher.doc(address).get_first(SOURCE)
+            source, *stored = self.searcher.doc(address).get_all(SOURCE)
+            if stored not in ([checksum(source)], []):  # 0.1.0 stored none.
+                raise DamageError("a stored document")
             return load(source)
