@@ -38,8 +38,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     options = argparse.Namespace()
+    arguments = sys.argv[1:] if arguments is None else arguments
     try:
-        options = _parse(sys.argv[1:] if arguments is None else arguments)
+        options = _parse(arguments)
         code: int | None = options.run(options)
         sys.stdout.flush()
     except BrokenPipeError:
@@ -49,9 +50,11 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         return 130
     except OSError as error:
-        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
+        return _fail(
+            f"{error.filename}: {error.strerror}" if error.filename else str(error), arguments
+        )
     except (HancutError, ValueError) as error:
-        return _fail(_with_options(error, options))
+        return _fail(_with_options(error, options), arguments)
     return code or 0
 
 
@@ -63,9 +66,19 @@ def _with_options(error: Exception, options: argparse.Namespace) -> str:
     return message
 
 
-def _fail(message: str) -> int:
-    print(f"hancut: {printable(message)}", file=sys.stderr)
+def _fail(message: str, arguments: Sequence[str]) -> int:
+    print(f"hancut: {_shown(message, arguments)}", file=sys.stderr)
     return 1
+
+
+def _shown(message: str, arguments: Sequence[str]) -> str:
+    """A message for the terminal, without the password of any address among the arguments."""
+    for argument in arguments:
+        if login := re.match(r"(?:[-\w]+=)?(?:\w*:?/+)?[^:/]+:(.+)@", argument):
+            # As a path, the address may have lost repeated slashes.
+            password = "/+".join(map(re.escape, re.split("/+", login[1])))
+            message = re.sub(f":{password}@", ":***@", message)
+    return printable(message)
 
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
@@ -91,7 +104,7 @@ def _parse(arguments: Sequence[str]) -> argparse.Namespace:
             parse = command.parse_known_args if has_end else command.parse_known_intermixed_args
             options, unknown = parse(getattr(module, "prepare", list)(arguments[1:]))
             if unknown:
-                stray = printable(" ".join(unknown))
+                stray = _shown(" ".join(unknown), unknown)
                 command.error(f"unrecognized arguments: {stray} (if text, put -- before it)")
             return options
     return parser.parse_args(arguments)
