@@ -64,12 +64,10 @@ class PublicOnly(pickle.Unpickler):
 
 @pytest.mark.parametrize("name", NAMES)
 def test_an_old_pickle_works(unpickle, name):
-    if name in ("hits", "phrase-hit"):
-        pytest.xfail("these hold a query plan, which needs a migration")
     assert CHECKS[name](unpickle(name))
 
 
-@pytest.mark.parametrize("name", sorted(set(NAMES) - {"hits", "phrase-hit", "names"}))
+@pytest.mark.parametrize("name", NAMES)
 def test_a_new_pickle_names_only_public_paths(unpickle, name):
     assert CHECKS[name](PublicOnly(io.BytesIO(pickle.dumps(unpickle(name)))).load())
 

@@ -18,10 +18,13 @@ from ._documents import as_given, look_up, text_values
 from ._fields import Field, Value
 from ._headings import Heading, heading_above
 from ._highlight import Highlight, Span, matcher
+from ._old_plan import migrate
 from .query.plan import Node
 
 Highlights: TypeAlias = dict[str, list[Highlight]]
 Facets: TypeAlias = dict[str, list[tuple[Value | datetime, int]]]
+
+_STYLE = "margin:.6em 0;overflow-wrap:anywhere"
 
 
 class Highlighter:
@@ -42,6 +45,11 @@ class Highlighter:
             Highlight(text, spans(text), 0, value, self._analyzer)
             for value, text in enumerate(text_values(given))
         ]
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Only the pickles of 0.1.0 hold a highlighter."""
+        fields = dict.fromkeys(state["names"], Field())
+        vars(self).update(vars(Highlighter(state["_analyzer"], fields, migrate(state["_plan"]))))
 
 
 @public("hancut.search")
@@ -141,8 +149,8 @@ class Hit:
             for name, snippets in self.summary().items()
         )
         # The classes keep a notebook from reading a document's dollar signs as formulas.
-        opening = '<div class="tex2jax_ignore mathjax_ignore" style="margin:.6em 0">'
-        return f"{opening}<b>{_escape(self.id)}</b>{score}{rows}</div>"
+        opening = f'<div lang="zh" class="tex2jax_ignore mathjax_ignore" style="{_STYLE}">'
+        return f"{opening}<b dir='auto'>{_escape(self.id)}</b>{score}{rows}</div>"
 
 
 @public("hancut.search")
@@ -178,6 +186,9 @@ class Hits(Sequence[Hit]):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return Hits, (self._hits, self.total, self.facets)
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state, facets={})  # A pickle of 0.1.0
 
     @overload
     def __getitem__(self, index: int) -> Hit: ...
