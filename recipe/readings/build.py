@@ -15,7 +15,7 @@ from hancut._native import pinyin as native
 from recipe.readings import dictionary, examples
 from recipe.readings.examples import Example
 
-OUTPUT = Path(__file__).parents[2] / "rust" / "data" / "readings.hancut"
+OUTPUT = Path(__file__).parents[2] / "rust" / "core" / "data" / "readings.hancut"
 PENALTY = 0.03
 """On the squares of the weights."""
 STEPS_PER_UNIT = 16

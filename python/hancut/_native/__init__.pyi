@@ -3,7 +3,7 @@ from typing import Self, final
 
 from typing_extensions import disjoint_base
 
-from . import analysis, keywords, pinyin, search, tagging, training
+from . import analysis, keywords, pinyin, search, sounds, tagging, training
 
 __all__ = [
     "MAX_TEXT_LENGTH",
@@ -17,6 +17,7 @@ __all__ = [
     "keywords",
     "pinyin",
     "search",
+    "sounds",
     "tagging",
     "training",
 ]

@@ -13,6 +13,8 @@ class Matcher:
         words: Sequence[str],
         pairs: Sequence[str],
         phrases: Sequence[tuple[Sequence[Sequence[str]], int, bool, bool, Sequence[int]]],
+        sounds: Sequence[str],
+        initials: Sequence[str],
     ) -> Matcher: ...
     def spans(self, text: str) -> list[tuple[int, int]]: ...
 

@@ -22,8 +22,9 @@ Value: TypeAlias = str | int | float
 Kind: TypeAlias = Literal["text", "keyword", "integer", "float", "date"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
-Part: TypeAlias = Literal["words", "units", "pairs", "value", "local"]
-"""Text has words, units and pairs, and the rest a value. A date also has its local time."""
+Part: TypeAlias = Literal["words", "units", "pairs", "sounds", "initials", "value", "local"]
+"""Text has words, units and pairs, and with pinyin its sounds and initials. The other kinds have
+a value, and a date also has its local time."""
 
 MAX_KEYWORD_BYTES = 32_766  # Lucene's limit on a term, which is below tantivy's.
 MAX_BOOST = 1e6
@@ -42,17 +43,29 @@ _YEAR_FIRST = re.compile(
 class Field:
     """A field's kind and, for text, the weight of a match in it.
 
+    With `pinyin`, text is also found by pinyin, by initials and by characters that sound alike.
+
     >>> fields = {"title": Field("text", boost=2), "body": "text", "year": "integer"}
     """
 
     kind: Kind = "text"
     boost: float = 1.0
+    pinyin: bool = False
 
     def __post_init__(self) -> None:
         if self.kind not in KINDS:
             raise SettingsError(f"unknown kind of field {self.kind!r}; use {', '.join(KINDS)}")
         if not isinstance(self.boost, int | float) or not 0 <= self.boost <= MAX_BOOST:
             raise SettingsError(f"a boost is a number from 0 to a million, not {self.boost!r}")
+        if not isinstance(self.pinyin, bool):
+            raise SettingsError(f"pinyin is True or False, not {self.pinyin!r}")
+        if self.pinyin and self.kind != "text":
+            raise SettingsError(f"only a text field can have pinyin, not a {self.kind} field")
+
+    def __setstate__(self, state: list[object]) -> None:
+        # The pickles of 0.1.0 end before `pinyin`.
+        for name, value in zip(self.__slots__, [*state, False], strict=False):
+            object.__setattr__(self, name, value)
 
 
 @public("hancut.search")

@@ -142,7 +142,10 @@ def matcher(analyzer: Analyzer, plan: Node, name: str) -> native.Matcher:
         for leaf in wanted_leaves(node.match if isinstance(node, Text) else node):
             if not isinstance(leaf, Phrase | AnyTerm) or leaf.field != name:
                 continue
-            if isinstance(leaf, Phrase):
+            if isinstance(leaf, Phrase) and leaf.part == "initials":
+                first, *rest = leaf.runs[0]
+                terms["initials"].append(first + "".join(pair[1] for pair in rest))
+            elif isinstance(leaf, Phrase):
                 number(leaf)
             elif leaf.part == "units":
                 for unit in leaf.terms:
@@ -152,4 +155,6 @@ def matcher(analyzer: Analyzer, plan: Node, name: str) -> native.Matcher:
                     number(Phrase(name, ((unit,),)), tuple(map(number, longer)))
             else:
                 terms[leaf.part] += [term for term in leaf.terms if (term,) not in fragments]
-    return native.Matcher(analyzer, terms["words"], terms["pairs"], list(phrases))
+    return native.Matcher(
+        analyzer, terms["words"], terms["pairs"], list(phrases), terms["sounds"], terms["initials"]
+    )

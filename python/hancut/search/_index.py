@@ -17,9 +17,12 @@ from ._documents import Document, as_given, read_id
 from ._fields import Field, Value, keyword, moment
 from ._hits import Facets, Highlighter, Hit, Hits
 from ._settings import Settings
-from .query.limits import check_cost
+from .query.limits import check_cost, check_text
 from .query.plan import Bool, Everything, Node, OneOf
 from .query.planner import Boosts, Filter, Match, Planner, Target
+from .suggestions.completion import suggest
+from .suggestions.correction import correct
+from .suggestions.documents import Documents
 
 MAX_FACET_VALUES = 10_000
 
@@ -110,6 +113,7 @@ class SearchIndex(ABC):
         sort: Sort | None = None,
         match: Match | None = None,
         facets: FacetSpec | None = None,
+        prefix: bool = False,
     ) -> Hits:
         """Search for plain text, as typed into a search box. No character is syntax.
 
@@ -126,8 +130,11 @@ class SearchIndex(ABC):
                 By default any, but all when hits are sorted.
             facets: The fields whose values `Hits.facets` should count, or a dict from each to the
                 most values to return.
+            prefix: Whether the last word may be unfinished, for a box that searches on each key.
         """
-        return self._run(Planner.plain, text, (limit, offset, sort), fields, filter, match, facets)
+        return self._run(
+            Planner.plain, text, (limit, offset, sort), fields, filter, match, facets, prefix
+        )
 
     def query(
         self,
@@ -146,6 +153,31 @@ class SearchIndex(ABC):
         The other arguments are those of `search`. A malformed query raises `QueryError`.
         """
         return self._run(Planner.query, query, (limit, offset, sort), fields, filter, match, facets)
+
+    def suggest(
+        self,
+        text: str,
+        limit: int = 10,
+        *,
+        fields: Iterable[str] | None = None,
+        filter: Filter | None = None,
+    ) -> list[str]:
+        """Completions of `text` as the documents spell them, the commonest first.
+
+        `fields` and `filter` say where they may come from, as in `search`.
+        """
+        if operator.index(limit) < 0:
+            raise QueryError(f"limit must be 0 or more, not {limit}")
+        return suggest(_documents(self._reader(), fields, filter), check_text(text), limit)
+
+    def correct(
+        self, text: str, *, fields: Iterable[str] | None = None, filter: Filter | None = None
+    ) -> str | None:
+        """What a misspelt `text` probably means, going by the documents; `None` if it seems right.
+
+        `fields` and `filter` say which of their texts count, as in `search`.
+        """
+        return correct(_documents(self._reader(), fields, filter), check_text(text))
 
     @property
     def fields(self) -> dict[str, Field]:
@@ -217,13 +249,22 @@ class SearchIndex(ABC):
         where: Filter | None,
         match: Match | None,
         facets: FacetSpec | None,
+        prefix: bool = False,
     ) -> Hits:
         reader = self._reader()
         settings = reader.settings
         if match is None:
             # Without a ranking, nothing would keep a hit on one word from coming first.
             match = "all" if page[2] else "any"
-        planner = Planner(settings.analyzer, settings.fields, fields, match=match, target=reader)
+        complete = _documents(reader, fields, where).units_starting if prefix else None
+        planner = Planner(
+            settings.analyzer,
+            settings.fields,
+            fields,
+            match=match,
+            target=reader,
+            complete=complete,
+        )
         wanted = _read_page(planner, *page)
         sizes = _read_facets(planner, facets or ())
         plan = read(planner, text, where)
@@ -234,6 +275,25 @@ class SearchIndex(ABC):
         if len(hits) < wanted.limit and (hits or not wanted.offset):
             return Hits(hits, wanted.offset + len(hits), counted)
         return Hits(hits, lambda: reader.count(plan), counted)
+
+
+def _documents(reader: Reader, fields: Boosts | None, where: Filter | None) -> Documents:
+    settings = reader.settings
+    planner = Planner(settings.analyzer, settings.fields, fields)
+    filters = planner.filters(where or ())
+
+    def passing(plan: Node) -> Node:
+        return Bool(must=(plan,), filter=filters) if filters else plan
+
+    return Documents(
+        settings.analyzer,
+        {name: settings.fields[name] for name in planner.boosts},
+        lambda plan, limit: [
+            document for _, document in reader.find(passing(plan), Page(0, limit))
+        ],
+        lambda plan: reader.count(passing(plan)),
+        reader.frequencies,
+    )
 
 
 def _read_page(planner: Planner, limit: int, offset: int, sort: Sort | None) -> Page:

@@ -2,6 +2,3 @@
 
 /// The bytes of the model's file, for `hancut_core::Model::from_bytes`.
 pub static MODEL: &[u8] = include_bytes!("../default.hancut");
-
-/// The bytes of the file of readings, which `hancut_core::pinyin` loads on first use.
-pub static READINGS: &[u8] = include_bytes!("../readings.hancut");

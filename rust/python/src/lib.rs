@@ -11,6 +11,7 @@ mod objects;
 mod pinyin;
 mod search;
 mod segmenter;
+mod sounds;
 mod tagging;
 mod training;
 mod user_words;
@@ -20,11 +21,12 @@ use pyo3::prelude::*;
 
 type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 
-const SUBMODULES: [(&str, Register); 6] = [
+const SUBMODULES: [(&str, Register); 7] = [
     ("analysis", analysis::register),
     ("keywords", keywords::register),
     ("pinyin", pinyin::register),
     ("search", search::register),
+    ("sounds", sounds::register),
     ("tagging", tagging::register),
     ("training", training::register),
 ];

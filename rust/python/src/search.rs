@@ -3,6 +3,7 @@
 use std::cell::Cell;
 
 use hancut_core::Span;
+use hancut_core::search::sounds::SoundMatcher;
 use hancut_core::search::{
     self, IndexTerms, Matcher, Phrase, QueryTerms, QueryWord, Snippet, Workspace,
 };
@@ -40,6 +41,8 @@ impl PyMatcher {
         words: Vec<String>,
         pairs: Vec<String>,
         phrases: Vec<PlainPhrase>,
+        sounds: Vec<String>,
+        initials: Vec<String>,
     ) -> Self {
         let phrases: Vec<_> = phrases
             .into_iter()
@@ -51,7 +54,8 @@ impl PyMatcher {
                 yields_to,
             })
             .collect();
-        Self(Matcher::new(analyzer.core(), words, pairs, phrases))
+        let sounds = SoundMatcher { sounds: sounds.into_iter().collect(), initials };
+        Self(Matcher::new(analyzer.core(), words, pairs, phrases).with_sounds(sounds))
     }
 
     /// The sorted, merged spans of `text` that match.

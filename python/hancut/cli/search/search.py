@@ -59,7 +59,7 @@ def prepare(arguments: Sequence[str]) -> list[str]:
 
 
 def run(options: argparse.Namespace) -> None:
-    """Print the hits, and on standard error their total."""
+    """Print the hits, and on standard error their total and what a misspelling may mean."""
     index = Location(options.index.removeprefix(" ")).open()
     text = " ".join(word.removeprefix(" ") for word in options.query)
     keys = [key.strip() for key in options.sort or ()]
@@ -86,6 +86,8 @@ def run(options: argparse.Namespace) -> None:
     sys.stdout.flush()
     if not options.json:
         print(f"{len(hits):,} of {hits.total:,} hits" if hits.total else "no hits", file=sys.stderr)
+        if meant := index.correct(text, fields=options.field, filter=options.filter):
+            print(f"did you mean: {printable(meant)}", file=sys.stderr)
     if index.stale:
         print(
             "hancut: the model has changed; `hancut index INDEX --reindex` ranks better",

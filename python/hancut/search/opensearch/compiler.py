@@ -16,6 +16,7 @@ from hancut.search.query.plan import (
     OneOf,
     Phrase,
     Range,
+    Similar,
     Term,
     Text,
 )
@@ -40,6 +41,9 @@ def compile_plan(node: Node) -> Json:
             return _bool(node)
         case AnyTerm(field, part, terms):
             return {"terms": {engine_field(field, part): terms, "boost": 0}}
+        case Similar(field, term, edits, part):
+            near = {"value": term, "fuzziness": edits, "rewrite": "constant_score", "boost": 0}
+            return {"fuzzy": {engine_field(field, part): near}}
         case OneOf(field, values):
             slices = [values[at : at + _MAX_TERMS] for at in range(0, len(values) or 1, _MAX_TERMS)]
             return {"bool": {"should": [{"terms": {engine_field(field): part}} for part in slices]}}

@@ -31,6 +31,16 @@ class AnyTerm:
 
 
 @dataclass(slots=True)
+class Similar:
+    """A unit that differs from `term` by at most so many letters or swaps. It does not score."""
+
+    field: str
+    term: str
+    edits: int
+    part: Part = "units"
+
+
+@dataclass(slots=True)
 class Phrase:
     """Runs of units in order, with at most `slop` other units between them in all.
 
@@ -123,7 +133,7 @@ class Text:
 
 
 Node: TypeAlias = (
-    Term | AnyTerm | Phrase | OneOf | Affix | Range | Exists | Everything | Bool | Text
+    Term | AnyTerm | Similar | Phrase | OneOf | Affix | Range | Exists | Everything | Bool | Text
 )
 
 NOTHING = Bool()

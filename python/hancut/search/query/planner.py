@@ -15,6 +15,7 @@ from .limits import check_cost, check_text, room_for_texts
 from .phrases import plan_phrase
 from .plan import NOTHING, Affix, Bool, Everything, Exists, Node, Term, Text, any_of
 from .text import ROOM, plan_text
+from .typing import Complete
 from .values import plan_range, plan_values
 
 Boosts: TypeAlias = Iterable[str] | Mapping[str, float]
@@ -44,13 +45,15 @@ class Planner:
         match: Match = "any",
         target: Target | None = None,
         lenient: bool = False,
+        complete: Complete | None = None,
     ) -> None:
         self._analyzer = analyzer
         self._fields = fields
-        self._boosts = self._read_boosts(default)
+        self.boosts = self._read_boosts(default)
         self._share = _read_match(match)
         self._target = target
         self._lenient = lenient
+        self._complete = complete
         self._query = ""
         self._room = ROOM
 
@@ -58,7 +61,7 @@ class Planner:
         """Plan text that has no syntax."""
         if not check_text(text).strip() and where:
             return self._finish(Everything, where)
-        return self._finish(lambda: self._text(text, self._boosts), where)
+        return self._finish(lambda: self._text(text, self.boosts), where)
 
     def query(self, query: str, where: Filter | None = None) -> Node:
         """Plan query syntax."""
@@ -121,7 +124,17 @@ class Planner:
 
     def _text(self, text: str, boosts: Mapping[str, float]) -> Text:
         frequencies = self._target.frequencies if self._target else None
-        return plan_text(self._analyzer, text, boosts, self._share, self._room, frequencies)
+        pinyin = [name for name in boosts if self._fields[name].pinyin]
+        return plan_text(
+            self._analyzer,
+            text,
+            boosts,
+            self._share,
+            self._room,
+            frequencies,
+            pinyin,
+            self._complete,
+        )
 
     def _filter(self, name: str, kind: Kind, wanted: object) -> Node:
         if isinstance(wanted, Between):
@@ -150,7 +163,7 @@ class Planner:
             return Everything() if tree.field is None or self._lenient else self._exists(tree.field)
         name = None if self._lenient else tree.field
         if isinstance(tree, syntax.Term) and self._is_text(name):
-            boosts = self._boosts
+            boosts = self.boosts
             if name is not None:
                 boosts = {name: boosts.get(name, self._fields[name].boost)}
             if exact or not tree.is_bare:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from hancut._analysis.analyzer import Analyzer
 from hancut.search._fields import Part
@@ -12,6 +12,7 @@ from hancut.search._fields import Part
 from .plan import AnyTerm, Bool, Node, Phrase, Text, Units, all_of, any_of, leaves
 from .ranking import Frequencies, scores, spelling_scores
 from .spellings import Spelling, spellings
+from .typing import Complete, typed_ways
 from .words import Key, Reading, Word
 
 ROOM = 500
@@ -25,29 +26,39 @@ def plan_text(
     share: float = 0,
     room: int = ROOM,
     frequencies: Frequencies | None = None,
+    pinyin: Collection[str] = (),
+    complete: Complete | None = None,
 ) -> Text:
     """Plan a text of whose words a document must hold `share`, and at least one.
 
     Where the `room` for clauses in a field runs out, the score has fewer terms. No word is lost.
+    The fields in `pinyin` are also searched by sound. With `complete`, the text may be unfinished.
     """
     reading = Reading(analyzer, text)
     others = spellings(reading)
     words = respelt_words(reading, others)
     distinct = list({reading.terms[word.start : word.end]: word for word in words}.values())
     needed = math.ceil(round(share * len(distinct), 6))
+    ways = typed_ways(text, reading, boosts, room // 4, frequencies, pinyin, complete)
     if not share or not distinct:
         match = _held(list(with_inner(words)), boosts, room // 3)
+        match = any_of([match, *(node for way in ways for node in way.for_any(distinct))])
     else:
-        held = [_held_whole(word, boosts) for word in distinct]
+        held = [
+            any_of([_held_whole(word, boosts), *(n for way in ways for n in way.for_word(word))])
+            for word in distinct
+        ]
         match = all_of(held) if needed == len(held) else Bool(should=tuple(held), minimum=needed)
 
     room -= math.ceil(sum(1 for _ in leaves(match)) / max(len(boosts), 1))
+    typed = [term for way in ways for term in way.scores()]
+    room -= math.ceil(len(typed) / max(len(boosts), 1))
     terms = []
     if others and room > 0:
         terms = spelling_scores(analyzer, reading, others[: room // 2], boosts, frequencies)
         terms = sorted(terms, key=lambda term: term.part != "words")[: room // 2 * len(boosts)]
         room -= math.ceil(len(terms) / max(len(boosts), 1))
-    return Text(match, scores(reading, boosts, max(room, 0)) + terms, reading.fragments())
+    return Text(match, scores(reading, boosts, max(room, 0)) + terms + typed, reading.fragments())
 
 
 def respelt_words(reading: Reading, others: list[Spelling]) -> list[Word]:

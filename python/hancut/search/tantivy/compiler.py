@@ -19,6 +19,7 @@ from hancut.search.query.plan import (
     OneOf,
     Phrase,
     Range,
+    Similar,
     Term,
     Text,
 )
@@ -71,6 +72,8 @@ class Compiler:
                 return unscored(Query.term_set_query(schema, name, terms))
             case AnyTerm(terms=terms):
                 return unscored(union([Query.term_query(schema, name, t, "basic") for t in terms]))
+            case Similar(_, term, edits):
+                return unscored(Query.fuzzy_term_query(schema, name, term, edits))
             case Phrase():
                 return boosted(self._phrase(name, node), node.boost)
             case Range():
@@ -100,7 +103,9 @@ class Compiler:
         terms = text.scores
         if self._searcher is not None and self._searcher.num_docs > COMMON_COUNT:
             most = max(COMMON_COUNT, COMMON_SHARE * self._searcher.num_docs)
-            terms = [t for t in terms if t.part != "units" or self._frequency(t) <= most]
+            terms = [
+                t for t in terms if t.part not in ("units", "sounds") or self._frequency(t) <= most
+            ]
         return [self.compile(term) for term in terms]
 
     def _has(self, field: str, part: Part) -> bool:

@@ -45,7 +45,7 @@ pub struct Word {
 /// Each array has an item for each node.
 pub struct Dictionary {
     labels: Array<u32>,
-    /// The negative logarithm of a word's frequency; 0 if the node is no word.
+    /// Twice the negative logarithm of a word's frequency; 0 if the node is no word.
     costs: Array<u8>,
     /// A word's part of speech.
     tags: Array<u8>,
@@ -103,6 +103,10 @@ impl Dictionary {
         let children = range(&self.child_starts, node);
         let place = self.labels[children.clone()].binary_search(&code).ok()?;
         Some((children.start + place) as Node)
+    }
+
+    pub fn cost(&self, node: Node) -> f32 {
+        f32::from(self.costs[node as usize]) / 2.0
     }
 
     pub fn tag(&self, node: Node) -> u8 {

@@ -20,12 +20,13 @@ use std::sync::LazyLock;
 
 use hashbrown::HashMap;
 
-pub use split::split;
-pub use syllable::{SYLLABLES, Syllable, Tones};
+pub use split::{Edge, Typed, lattice, split};
+pub use syllable::{SYLLABLES, Syllable, Tones, loose};
 
 use crate::Result;
 use crate::storage::{Array, Sections};
-use dictionary::Dictionary;
+use crate::text::Span;
+use dictionary::{Dictionary, Word};
 use features::Context;
 
 /// The dictionary of readings, and the model that chooses among them.
@@ -38,7 +39,7 @@ impl Readings {
     /// The readings that come with hancut. They are loaded on the first call.
     pub fn bundled() -> &'static Self {
         static BUNDLED: LazyLock<Readings> = LazyLock::new(|| {
-            let sections = Sections::from_bytes(hancut_data::READINGS);
+            let sections = Sections::from_bytes(include_bytes!("../../data/readings.hancut"));
             sections.and_then(|file| Readings::load(&file)).expect("the bundled readings are valid")
         });
         &BUNDLED
@@ -76,6 +77,16 @@ impl Readings {
     pub fn common(&self, code: u32) -> impl Iterator<Item = Syllable> {
         let readings = self.dictionary.readings(self.dictionary.character(code));
         readings.filter(|reading| reading.is_common).map(|reading| reading.syllable)
+    }
+
+    /// The words of folded text, each with the negative logarithm of its frequency in general use.
+    /// Misspelt text falls apart into lone characters, and so costs more.
+    pub fn words(&self, folded: &[u32]) -> Vec<(Span, f32)> {
+        let mut words = self.dictionary.words(folded);
+        words.dedup_by_key(|word| word.start);
+        let span =
+            |word: &Word| Span { start: word.start, end: word.start + u32::from(word.length) };
+        words.iter().map(|word| (span(word), self.dictionary.cost(word.node))).collect()
     }
 
     /// For training: each reading that the character at `at` may have, with its features.

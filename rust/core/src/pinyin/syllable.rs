@@ -3,6 +3,7 @@
 use std::str::FromStr;
 use std::sync::LazyLock;
 
+use hashbrown::HashMap;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{Error, Result};
@@ -10,6 +11,9 @@ use crate::{Error, Result};
 /// Every syllable without its tone, sorted, with `v` for ü. The data file refers to their places.
 pub static SYLLABLES: LazyLock<Vec<&str>> =
     LazyLock::new(|| include_str!("syllables.txt").split_whitespace().collect());
+
+static LOOSE: LazyLock<Vec<String>> =
+    LazyLock::new(|| SYLLABLES.iter().map(|letters| loose(letters)).collect());
 
 /// The letters in the longest syllable.
 pub const MAX_LETTERS: usize = 6;
@@ -59,6 +63,11 @@ impl Syllable {
         SYLLABLES[usize::from(self.0 >> 3)]
     }
 
+    /// The [`loose`] form of its letters.
+    pub fn loose(self) -> &'static str {
+        &LOOSE[usize::from(self.0 >> 3)]
+    }
+
     /// From 1 to 4, or 5 for the neutral tone.
     pub fn tone(self) -> u8 {
         self.0 as u8 & 7
@@ -85,13 +94,33 @@ impl Syllable {
 }
 
 /// The syllable that these letters spell. People also type `lue` and `nue` for lüe and nüe.
-pub fn find(letters: &[u8]) -> Option<&'static str> {
+pub fn find(letters: &str) -> Option<&'static str> {
     match letters {
-        b"lue" => Some("lve"),
-        b"nue" => Some("nve"),
-        _ => {
-            let place = SYLLABLES.binary_search_by(|known| known.as_bytes().cmp(letters));
-            place.ok().map(|place| SYLLABLES[place])
-        }
+        "lue" => Some("lve"),
+        "nue" => Some("nve"),
+        _ => SYLLABLES.binary_search(&letters).ok().map(|place| SYLLABLES[place]),
     }
+}
+
+/// A syllable that has the same [`loose`] form as these letters.
+pub fn find_confused(letters: &str) -> Option<&'static str> {
+    static BY_LOOSE: LazyLock<HashMap<&str, &str>> =
+        LazyLock::new(|| LOOSE.iter().map(String::as_str).zip(SYLLABLES.iter().copied()).collect());
+    BY_LOOSE.get(loose(letters).as_str()).copied()
+}
+
+/// One spelling for all that many speakers or typists do not tell apart: zh, ch and sh become z, c
+/// and s; -ang, -eng and -ing lose their g; and ü becomes u.
+pub fn loose(letters: &str) -> String {
+    let mut loose = letters.to_owned();
+    if let [b'z' | b'c' | b's', b'h', ..] = loose.as_bytes() {
+        loose.remove(1);
+    }
+    if let [.., b'a' | b'e' | b'i', b'n', b'g'] = loose.as_bytes() {
+        loose.pop();
+    }
+    if let [b'l' | b'n' | b'j' | b'q' | b'x' | b'y', b'v', ..] = loose.as_bytes() {
+        loose.replace_range(1..2, "u");
+    }
+    loose
 }

@@ -4,6 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
 use super::pairs::{for_each_joined, for_each_pair};
+use super::sounds::SoundMatcher;
 use super::terms::{Workspace, push_joined, push_term, term, term_character, unit_texts};
 use crate::analysis::{Analyzer, Filtered, Unit};
 use crate::{Result, Span};
@@ -33,6 +34,7 @@ pub struct Matcher {
     words: HashSet<String>,
     pairs: HashSet<String>,
     phrases: Vec<(Vec<Part>, Phrase)>,
+    sounds: SoundMatcher,
     unit_ids: HashMap<String, u32>,
     /// By a unit's first character, whether it may have an id. Most are ruled out here.
     filter: [bool; FILTER_SIZE],
@@ -120,7 +122,13 @@ impl Matcher {
         };
         let phrases = phrases.into_iter().map(compile).collect();
         let (words, pairs) = (words.into_iter().collect(), pairs.into_iter().collect());
-        Self { analyzer: analyzer.clone(), words, pairs, phrases, unit_ids, filter }
+        let sounds = SoundMatcher::default();
+        Self { analyzer: analyzer.clone(), words, pairs, phrases, sounds, unit_ids, filter }
+    }
+
+    /// The same, which also marks characters by their sound.
+    pub fn with_sounds(self, sounds: SoundMatcher) -> Self {
+        Self { sounds, ..self }
     }
 
     /// The spans of `text` that match, sorted, with those that overlap or touch merged.
@@ -145,6 +153,7 @@ impl Matcher {
             filtered.original(Span { end: units[end as usize - 1].span.end, ..first.span })
         };
         let mut spans: Vec<_> = runs.map(original).collect();
+        self.sounds.mark(filtered, &mut spans);
         if !(self.words.is_empty() && self.pairs.is_empty()) {
             self.analyzer.words(filtered, scratch, words);
             let mut term = String::new();

@@ -10,6 +10,7 @@ mod matcher;
 mod pairs;
 mod query;
 mod snippets;
+pub mod sounds;
 mod terms;
 
 pub use highlighter::Highlighter;

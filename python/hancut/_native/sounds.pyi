@@ -1,0 +1,17 @@
+from collections.abc import Iterable, Sequence
+
+from .analysis import Analyzer
+
+__all__ = ["alignments", "completions", "index_terms", "similar_units", "units_starting"]
+
+def index_terms(analyzer: Analyzer, texts: Iterable[str]) -> list[tuple[str, str]]: ...
+def completions(
+    analyzer: Analyzer, typed: str, documents: Sequence[Sequence[tuple[str, bool]]]
+) -> list[list[tuple[tuple[str, ...], str | None, str]]]: ...
+def alignments(
+    analyzer: Analyzer, typed: str, texts: Sequence[str]
+) -> list[tuple[int, list[tuple[str, int, int, int, int]], bool]]: ...
+def similar_units(
+    analyzer: Analyzer, word: str, edits: int, texts: Sequence[str]
+) -> list[tuple[str, str]]: ...
+def units_starting(analyzer: Analyzer, start: str, texts: Sequence[str]) -> list[str]: ...

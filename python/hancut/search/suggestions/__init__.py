@@ -1,0 +1,1 @@
+"""What to offer for a text that is unfinished or misspelt, from the documents themselves."""

@@ -1,0 +1,117 @@
+"""Completes what was typed from a sample of the documents that hold it."""
+
+from __future__ import annotations
+
+from collections import Counter, defaultdict
+from itertools import groupby
+
+from hancut._native import sounds as native
+from hancut.search.query.plan import AnyTerm, Bool, Node, Units, all_of, any_of
+from hancut.search.query.text import ROOM, plan_text
+from hancut.search.query.typing.rarity import Rarity
+from hancut.search.query.typing.sounds import Sounds
+from hancut.search.query.typing.unfinished import is_unfinished
+from hancut.search.query.words import Reading, Word
+
+from .documents import Documents
+
+MAX_LENGTH = 100
+"""A longer text has no completions."""
+
+_SAMPLE = 100
+_ROUNDS = 3
+_RUNNERS_UP = 5
+
+
+def suggest(documents: Documents, text: str, limit: int) -> list[str]:
+    """The commonest completions of the whole text, or else of its last word among the others."""
+    text = text.lstrip()
+    if not limit or len(text) > MAX_LENGTH:
+        return []
+    found = _complete(documents, text, limit, ())
+    head, _, last = text.replace("\u3000", " ").rpartition(" ")
+    if found or not head or not last:
+        return found
+    boosts, pinyin = dict.fromkeys(documents.fields, 1), documents.with_pinyin
+    others = plan_text(documents.analyzer, head, boosts, 1, pinyin=pinyin).match
+    return [f"{head} {word}" for word in _complete(documents, last, limit, (others,))]
+
+
+def _complete(documents: Documents, text: str, limit: int, among: tuple[Node, ...]) -> list[str]:
+    reading = Reading(documents.analyzer, text)
+    if all(unit.is_mark for unit in reading.units):
+        return []
+    plan = all_of([_starting(documents, reading, is_unfinished(text, reading)), *among])
+    tally = _Tally(documents, text, reading.terms)
+    sample = documents.sample(plan, _SAMPLE)
+    tally.add(sample)
+    if len(sample) == _SAMPLE:
+        # Like documents often lie together, so look on among those that the leaders are not in.
+        for _ in range(_ROUNDS - 1):
+            leaders = tuple(map(tally.holding, tally.commonest(limit)))
+            sample = documents.sample(Bool(must=(plan,), must_not=leaders), _SAMPLE)
+            tally.add(sample)
+            if len(sample) < _SAMPLE:
+                break
+        tally.counts = Counter(
+            {
+                units: documents.count(all_of([tally.holding(units), *among]))
+                for units in tally.commonest(limit + _RUNNERS_UP)
+            }
+        )
+    return [tally.spellings[units].most_common(1)[0][0] for units in tally.commonest(limit)]
+
+
+def _starting(documents: Documents, reading: Reading, is_open: bool) -> Node:
+    """What finds each document that has a completion, and few others."""
+    terms = reading.terms
+    while reading.units[len(terms) - 1].is_mark:
+        terms = terms[:-1]
+    as_written = documents.holding(terms, is_open)
+    if not documents.with_pinyin or not any(map(_is_letters, terms)):
+        return as_written
+    rarity = Rarity(documents.fields, documents.frequencies)
+    sounds = Sounds(reading, documents.with_pinyin, rarity, ROOM, [] if is_open else None)
+    needed = []
+    words = (at for at in range(len(terms)) if not reading.units[at].is_mark)
+    for _, group in groupby(words, lambda at: at if _is_letters(terms[at]) else None):
+        run = list(group)
+        start, end = run[0], run[-1] + 1
+        written = documents.holding(terms[start:end], is_open and end == len(terms))
+        spelt = sounds.for_word(Word(start, end)) if _is_letters(terms[start]) else []
+        needed.append(any_of([written, *spelt]))
+    return all_of(needed)
+
+
+def _is_letters(term: str) -> bool:
+    return term.isascii() and term.isalpha()
+
+
+class _Tally:
+    """The completions in some documents, by their folded units."""
+
+    def __init__(self, documents: Documents, text: str, typed: Units) -> None:
+        self._documents, self._text, self._typed = documents, text, typed
+        self._words: dict[Units, str] = {}
+        self.counts: Counter[Units] = Counter()
+        self.spellings: dict[Units, Counter[str]] = defaultdict(Counter)
+
+    def add(self, sample: list[list[tuple[str, bool]]]) -> None:
+        for found in native.completions(self._documents.analyzer, self._text, sample):
+            for units, word, spelling in found:
+                self.spellings[units][spelling] += 1
+                if word:
+                    self._words[units] = word
+            self.counts.update({units for units, _, _ in found})
+
+    def commonest(self, limit: int) -> list[Units]:
+        """The text as typed completes nothing, and so is only given where nothing else is."""
+        ranked = sorted(self.counts, key=lambda units: (-self.counts[units], len(units), units))
+        return ([units for units in ranked if units != self._typed] or ranked)[:limit]
+
+    def holding(self, units: Units) -> Node:
+        if units in self._words and self._words[units] == "".join(units):
+            return any_of(
+                [AnyTerm(f, "words", [self._words[units]]) for f in self._documents.fields]
+            )
+        return self._documents.holding(units)

@@ -1,0 +1,98 @@
+"""Corrects a text to what the documents hold: "did you mean"."""
+
+from __future__ import annotations
+
+import re
+from collections import Counter
+from collections.abc import Iterator
+from itertools import pairwise
+
+from hancut._native import search as native_search
+from hancut._native import sounds as native
+from hancut.search.query.plan import Bool, Node, Similar, Term, any_of
+from hancut.search.query.text import plan_text
+from hancut.search.query.typing.syllables import links, pair_terms, read_steps
+from hancut.search.query.words import Key, Reading
+
+from .documents import Documents
+from .odds import Change, likely_changes
+
+MAX_LENGTH = 100
+"""A longer text is not corrected."""
+
+_SAMPLE = 20
+_LATIN_WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏＡ-Ｚａ-ｚ]{3,}")
+_LONG_WORD = 6
+"""From this length on, a Latin word may have two slips."""
+_COMMON_COUNT = 50_000
+"""A term in more documents than this takes long to rank by, and tells little."""
+_FEWEST_TERMS = 3
+
+
+def correct(documents: Documents, text: str) -> str | None:
+    """The text with its misspellings corrected, or `None` if it seems to have none."""
+    if len(text) > MAX_LENGTH:
+        return None
+    corrected = _LATIN_WORD.sub(lambda word: _latin(documents, word[0]), text)
+    for start, end, meant, _ in sorted(_han(documents, corrected), reverse=True):
+        corrected = corrected[:start] + meant + corrected[end:]
+    return None if corrected == text else corrected
+
+
+def _latin(documents: Documents, word: str) -> str:
+    """A word that finds nothing becomes the commonest of the nearest words."""
+    analyzer, boosts = documents.analyzer, dict.fromkeys(documents.fields, 1)
+    pinyin, frequencies = documents.with_pinyin, documents.frequencies
+    plan = plan_text(analyzer, word, boosts, 1, frequencies=frequencies, pinyin=pinyin).match
+    if not analyzer.terms(word) or documents.count(plan):
+        return word
+    folded = "".join(Reading(analyzer, word).terms)
+    for edits in range(1, 3 if len(folded) >= _LONG_WORD else 2):
+        near = any_of([Similar(name, folded, edits) for name in documents.fields])
+        texts = [text for document in documents.sample(near, _SAMPLE) for text, _ in document]
+        found = Counter(native.similar_units(analyzer, folded, edits, texts))
+        if found:
+            # Typing fast swaps letters more often than it changes one.
+            swapped = {term for term, _ in found if sorted(term) == sorted(folded)}
+            terms = sorted(swapped or {term for term, _ in found})
+            best = max(terms, key=lambda term: documents.count(documents.holding((term,))))
+            return next(spelling for (term, spelling), _ in found.most_common() if term == best)
+    return word
+
+
+def _han(documents: Documents, text: str) -> Iterator[Change]:
+    """The changes that make a text likelier, and whose place the index does not have as typed."""
+    analyzer = documents.analyzer
+    reading = Reading(analyzer, text)
+    if sum(map(native_search.is_han, reading.terms)) < 2 or _is_held(documents, text):
+        return
+    size, plan = _resembling(documents, reading)
+    texts = [text for document in documents.sample(plan, _SAMPLE) for text, _ in document]
+    for change in likely_changes(text, texts, native.alignments(analyzer, text, texts), size):
+        if not _is_held(documents, change.context):
+            yield change
+
+
+def _is_held(documents: Documents, text: str) -> bool:
+    return documents.count(documents.holding(Reading(documents.analyzer, text).terms)) > 0
+
+
+def _resembling(documents: Documents, reading: Reading) -> tuple[int, Node]:
+    """The number of documents, and what ranks them by the characters and sounds that they share."""
+    units = [unit.term for unit in reading.units if not unit.is_mark]
+    joined = [a + b for pair in pairwise(units) for a, b in (pair, pair[::-1])]
+    keys: list[Key] = [("units", unit) for unit in units]
+    keys += [("words", term) for term in joined] + [("pairs", term) for term in joined]
+    terms = [Term(name, *key) for name in documents.fields for key in dict.fromkeys(keys)]
+    pairs = [
+        t
+        for link in links(reading, read_steps(reading, False, MAX_LENGTH))
+        for t in pair_terms(link)
+    ]
+    terms += [
+        Term(name, "sounds", t) for name in documents.with_pinyin for t in dict.fromkeys(pairs)
+    ]
+    size, counts = documents.frequencies(terms := terms[:900])
+    rarest = sorted((count, at) for at, count in enumerate(counts) if count)
+    kept = max(sum(count <= _COMMON_COUNT for count, _ in rarest), _FEWEST_TERMS)
+    return size, Bool(should=tuple(terms[at] for _, at in rarest[:kept]))

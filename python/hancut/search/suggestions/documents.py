@@ -1,0 +1,56 @@
+"""The documents that suggestions are drawn from."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from hancut._analysis.analyzer import Analyzer
+from hancut._native import sounds as native
+from hancut.search._documents import look_up, text_values
+from hancut.search._fields import Field
+from hancut.search.query.plan import Node, Phrase, Units, any_of
+from hancut.search.query.ranking import Frequencies
+
+_SAMPLE = 50
+_MOST_UNITS = 20
+
+
+@dataclass(frozen=True, slots=True)
+class Documents:
+    """Some text fields of an index's committed documents, whatever the engine."""
+
+    analyzer: Analyzer
+    fields: Mapping[str, Field]
+    find: Callable[[Node, int], list[dict[str, Any]]]
+    """Gives the best few documents that a plan finds."""
+    count: Callable[[Node], int]
+    frequencies: Frequencies
+
+    @property
+    def with_pinyin(self) -> dict[str, float]:
+        """The fields that have pinyin, each with a boost of 1."""
+        return {name: 1 for name, field in self.fields.items() if field.pinyin}
+
+    def sample(self, plan: Node, size: int) -> list[list[tuple[str, bool]]]:
+        """For each of the best documents, its texts, with whether their fields have pinyin."""
+        return [
+            [
+                (text, field.pinyin)
+                for name, field in self.fields.items()
+                for text in text_values(look_up(document, name))
+            ]
+            for document in self.find(plan, size)
+        ]
+
+    def holding(self, units: Units, prefix: bool = False) -> Node:
+        """What finds these units side by side."""
+        return any_of([Phrase(name, (units,), prefix=prefix) for name in self.fields])
+
+    def units_starting(self, plan: Node, start: str) -> list[str]:
+        """The commonest units with this start, in the best documents that a plan finds."""
+        texts = [text for document in self.sample(plan, _SAMPLE) for text, _ in document]
+        units = Counter(native.units_starting(self.analyzer, start, texts))
+        return [unit for unit, _ in units.most_common(_MOST_UNITS)]

@@ -1,0 +1,176 @@
+//! Finds where a text goes on from what was typed.
+
+use std::ops::Range;
+
+use super::{Sounds, filter};
+use crate::analysis::{Analyzer, Filtered, Tokens, Unit, UnitKind};
+use crate::pinyin::loose;
+use crate::search::Workspace;
+use crate::search::terms::term;
+use crate::text::{to_char, to_string};
+use crate::{Result, Span};
+
+/// The most characters that can be completed: each has a bit in a set of [`Progress`].
+const MAX_TYPED: usize = 127;
+/// Later places in one text seldom add anything.
+const MAX_PLACES: usize = 100;
+/// The letters in the longest syllable.
+const MAX_LETTERS: usize = 6;
+
+/// A set of numbers of typed characters that may have been used up.
+type Progress = u128;
+
+/// What was typed, finished to the end of a word.
+#[derive(Debug, PartialEq, Eq)]
+pub struct Completion {
+    /// Where it is in the original text.
+    pub span: Span,
+    /// Its folded units.
+    pub units: Vec<String>,
+    /// The term of the word, if it is one word.
+    pub word: Option<String>,
+}
+
+/// The completions in `text` of what was `typed`. Each starts where a word does, and ends with the
+/// word in which the typing stops or with the next. With `pinyin`, letters may spell characters.
+pub fn completions(
+    analyzer: &Analyzer,
+    typed: &[u32],
+    text: &[u32],
+    pinyin: bool,
+    workspace: &mut Workspace,
+) -> Result<Vec<Completion>> {
+    let Workspace { filtered, scratch, words } = workspace;
+    filter(analyzer, typed, filtered)?;
+    let typed = Typed::new(filtered, typed.last().is_some_and(|&c| to_char(c).is_whitespace()));
+    if !(1..=MAX_TYPED).contains(&typed.chars.len()) {
+        return Ok(Vec::new());
+    }
+    filter(analyzer, text, filtered)?;
+    let has_letters = typed.chars.iter().any(|&c| to_char(c).is_ascii_lowercase());
+    let sounds = if pinyin && has_letters { Sounds::of(filtered) } else { Vec::new() };
+    let units = filtered.units();
+    let places = (0..units.len()).filter_map(|at| Some(at..typed.end_from(at, filtered, &sounds)?));
+    let places: Vec<_> = places.take(MAX_PLACES).collect();
+    if !places.is_empty() {
+        analyzer.words(filtered, scratch, words);
+    }
+    let mut found = Vec::new();
+    for place in places {
+        let start = units[place.start].span.start;
+        let ends = word_ends(words, Span { start, end: units[place.end - 1].span.end }, filtered);
+        for span in ends.into_iter().map(|end| Span { start, end }) {
+            let inside = units[place.start..].iter().take_while(|unit| unit.span.end <= span.end);
+            let word = words_in(words, start..start + 1).find(|word| word.span == span);
+            found.push(Completion {
+                span: filtered.original(span),
+                units: inside.map(|unit| term(&filtered.text()[unit.span.range()])).collect(),
+                word: word.map(|word| term(words.term(word))),
+            });
+        }
+    }
+    Ok(found)
+}
+
+/// The words that start in this range of offsets.
+fn words_in(words: &Tokens, starts: Range<u32>) -> impl Iterator<Item = &crate::analysis::Token> {
+    let first = words.as_slice().partition_point(|word| word.span.start < starts.start);
+    words.as_slice()[first..].iter().take_while(move |word| word.span.start < starts.end)
+}
+
+/// Where the completions of a match end. There are none if it starts inside a word.
+fn word_ends(words: &Tokens, matched: Span, filtered: &Filtered) -> Vec<u32> {
+    let earlier = matched.start.saturating_sub(crate::text::MAX_TOKEN_LENGTH as u32);
+    let starts_word = words_in(words, matched.start..matched.start + 1).next().is_some();
+    if !starts_word && words_in(words, earlier..matched.start).any(|w| w.span.end > matched.start) {
+        return Vec::new();
+    }
+    let ends = words_in(words, matched.start..matched.end).map(|word| word.span.end);
+    let mut ends: Vec<_> = ends.filter(|&end| end >= matched.end).collect();
+    let end = ends.iter().copied().max().unwrap_or(matched.end);
+    if ends.is_empty() {
+        ends.push(end);
+    }
+    let next = end + u32::from(filtered.text().get(end as usize) == Some(&' '.into()));
+    ends.extend(words_in(words, next..next + 1).next().map(|word| word.span.end));
+    ends.sort_unstable();
+    ends.dedup();
+    ends
+}
+
+/// Typed text, without its whitespace and punctuation.
+struct Typed {
+    chars: Vec<u32>,
+    /// The places in `chars` where one of its units ends.
+    breaks: Progress,
+    /// Whether whitespace shows that its last word is finished.
+    is_finished: bool,
+}
+
+impl Typed {
+    fn new(filtered: &Filtered, is_finished: bool) -> Self {
+        let mut typed = Self { chars: Vec::new(), breaks: 0, is_finished };
+        for unit in filtered.units().iter().filter(|unit| unit.kind != UnitKind::Mark) {
+            typed.chars.extend(&filtered.text()[unit.span.range()]);
+            typed.breaks |= 1 << typed.chars.len().min(MAX_TYPED);
+        }
+        typed
+    }
+
+    /// The end of the fewest units from `start` on that use up all that was typed.
+    fn end_from(&self, start: usize, filtered: &Filtered, sounds: &[Sounds]) -> Option<usize> {
+        // Initials are tried apart from syllables, or nearly any letters would match somewhere.
+        let (mut in_full, mut by_initials): (Progress, Progress) = (1, 1);
+        let mut follows_mark = true;
+        for (at, &Unit { span, kind }) in filtered.units().iter().enumerate().skip(start) {
+            if std::mem::replace(&mut follows_mark, kind == UnitKind::Mark) && follows_mark {
+                return None;
+            } else if follows_mark {
+                continue;
+            }
+            let (unit, own) =
+                (&filtered.text()[span.range()], sounds.get(at).copied().unwrap_or_default());
+            let step = |progress: Progress, by_sound: &dyn Fn(usize) -> Progress| {
+                let used = (0..(Progress::BITS - progress.leading_zeros()) as usize)
+                    .filter(|&used| progress >> used & 1 == 1);
+                used.fold(0, |next, used| next | self.as_written(used, unit) | by_sound(used))
+            };
+            in_full = step(in_full, &|used| self.as_syllable(used, own));
+            by_initials = step(by_initials, &|used| {
+                Progress::from(own.initial().map(u32::from) == Some(self.chars[used])) << (used + 1)
+            });
+            match in_full | by_initials {
+                0 => return None,
+                progress if progress >> self.chars.len() != 0 => return Some(at + 1),
+                _ => {}
+            }
+        }
+        None
+    }
+
+    fn as_written(&self, used: usize, unit: &[u32]) -> Progress {
+        let rest = &self.chars[used..];
+        let matches = rest.starts_with(unit) || !self.is_finished && unit.starts_with(rest);
+        Progress::from(matches) << (used + unit.len().min(rest.len()))
+    }
+
+    fn as_syllable(&self, used: usize, sounds: Sounds) -> Progress {
+        let mut progress = 0;
+        if !sounds.iter().any(|sound| u32::from(sound.letters().as_bytes()[0]) == self.chars[used])
+        {
+            return 0;
+        }
+        for end in used + 1..=(used + MAX_LETTERS).min(self.chars.len()) {
+            let letters = to_string(&self.chars[used..end]);
+            let (is_open, loose) = (end == self.chars.len() && !self.is_finished, loose(&letters));
+            let matches = sounds.iter().any(|sound| {
+                sound.loose() == loose || is_open && sound.letters().starts_with(&letters)
+            });
+            progress |= Progress::from(matches) << end;
+            if self.breaks >> end & 1 == 1 {
+                break;
+            }
+        }
+        progress
+    }
+}
