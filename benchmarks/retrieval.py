@@ -26,14 +26,7 @@ from unittest.mock import patch
 
 import tantivy
 
-from hancut.search import (
-    OpenSearchIndex,
-    SearchIndex,
-    TantivyField,
-    TantivyIndex,
-    _ranking,
-    _shortlist,
-)
+from hancut.search import OpenSearchIndex, SearchIndex, TantivyField, TantivyIndex
 from search_peers import (
     RetrievalSet,
     TermIndex,
@@ -76,8 +69,6 @@ def on_tantivy(sets: list[RetrievalSet]) -> None:
         with tempfile.TemporaryDirectory() as scratch:
             index = filled(TantivyIndex.create(Path(scratch, "index"), ["text"]), data)
             scores["TantivyIndex"].append(ndcg(index, data))
-            with patch.object(_shortlist, "LARGE", 0):
-                scores["TantivyIndex, as if large"].append(ndcg(index, data))
             sizes["TantivyField"].append(size_without_text(data, Path(scratch, "field")) / 1000)
             for name, terms in PEERS.items():
                 peer = TermIndex(Path(scratch, name), terms, positions=terms is not rjieba_words)
@@ -171,8 +162,8 @@ def tune(sets: list[RetrievalSet], settings: list[str]) -> None:
     for setting in settings:
         with ExitStack() as changes:
             for name, value in re.findall(r"(\w+)=([\d.]+)", setting):
-                module = _ranking if hasattr(_ranking, name) else _shortlist
-                changes.enter_context(patch.object(module, name, json.loads(value)))
+                weight = f"hancut.search.query.ranking.{name}"
+                changes.enter_context(patch(weight, json.loads(value)))
             scores = list(map(ndcg, indexes, sets))
         print_row(setting, [*scores, mean(scores)], 2)
 
