@@ -127,3 +127,15 @@ def test_a_long_repetitive_text():
     assert found.spans == [(0, 2_000_000)]
     assert found.snippets()[0].spans == [(0, 80)]
     assert hancut.highlight(found.text, "的" * 9_000).spans == [(0, 2_000_000)]
+
+
+def test_a_snippet_of_html_shows_its_text():
+    page = (
+        '<p class="note">咖啡&amp;<b>牛</b>奶 &lt;i&gt;</p>\n\n  <script>牛奶</script><p>半价</p>'
+    )
+    found = hancut.highlight(page, "牛奶", hancut.Analyzer(html_strip=True))
+    assert [page[start:end] for start, end in found.spans] == ["牛</b>奶"]
+    (snippet,) = found.snippets()
+    assert snippet.html() == "咖啡&amp;<mark>牛奶</mark> &lt;i&gt;\n半价"
+    assert page[snippet.start : snippet.end] == page[16:-4]
+    assert snippet.snippets()[0].text == snippet.text

@@ -77,3 +77,17 @@ def test_random_quoted_runs_are_all_found_and_marked():
             for start, end in reversed(spans):
                 text = f"{text[:start]}[{text[start:end]}]{text[end:]}"
             assert found[number].replace("][", "") == text
+
+
+def test_character_filters_run_once_on_a_query():
+    analyzer = hancut.Analyzer(mapping={"node": "nodejs"}, html_strip=True, synonyms=["节点,node"])
+    connection = table(["学习 node", "a &amp;lt; b"], analyzer)
+    for text in ("node", "节点"):
+        expression = sqlite.match_expression(text, analyzer)
+        assert highlights(connection, expression) == {0: "学习 [node]"}
+    assert list(highlights(connection, "node")) == [0]
+
+
+def test_a_long_text_keeps_every_word_and_spelling():
+    text = " ".join(f"{n}kg{n}x" for n in range(1000, 1700)) + " 咖啡 软件"
+    assert set(highlights(table(["咖啡", "軟體"]), sqlite.match_expression(text))) == {0, 1}

@@ -59,8 +59,10 @@ def test_an_error_points_at_the_place(index, marked_query, problem):
         ('"a b"~51', "at most 50"),
         ('"a b c d e f"~20', "500 forms"),
         ("+a " * 1_001, "1,000 clauses"),
+        ('"的 的 的"~30 ' * 2, "500 forms in all"),
+        ("*1 " * 101, "100 terms with a"),
     ],
-    ids=range(6),
+    ids=range(8),
 )
 def test_limits(index, query, limit):
     with pytest.raises(hancut.LimitError, match=limit):

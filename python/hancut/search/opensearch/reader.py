@@ -8,7 +8,7 @@ from contextlib import closing, suppress
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
-from hancut._errors import SearchIndexError
+from hancut._errors import LimitError, SearchIndexError
 from hancut.search._documents import load
 from hancut.search._fields import Value, engine_field
 from hancut.search._index import Page
@@ -18,6 +18,7 @@ from hancut.search.query.plan import Affix, Bool, Node, Term
 
 from .bulk import call
 from .compiler import Json, compile_plan
+from .wildcards import without_completions
 
 if TYPE_CHECKING:
     from opensearchpy import OpenSearch
@@ -110,6 +111,19 @@ class OpenSearchReader:
         return self._answer(body)["hits"]
 
     def _answer(self, body: Json) -> Any:
+        try:
+            return self._ask(body)
+        except SearchIndexError as error:
+            if "maxClauseCount" not in str(error):
+                raise
+        try:
+            return self._ask(without_completions(body))
+        except SearchIndexError as error:
+            raise LimitError(
+                f"the query has more clauses or completions than the server allows: {error}"
+            ) from error
+
+    def _ask(self, body: Json) -> Any:
         answer = call(
             self._client.search,
             0,

@@ -129,31 +129,26 @@ class Reading:
         return [Word(*link, [("pairs", self._joined[link])]) for link in links]
 
     def _with_stop_words(self, tokens: list[Token]) -> list[Token]:
-        """Give a lone character back the stop word that it forms a name with, as in 美的."""
-        covered = {at for _, start, end in tokens for at in range(start, end)}
+        """Give a lone character back a stop word that is more likely part of a name.
+
+        That is so if the two were typed on their own, or make a known word with 的, as 美的 does.
+        """
         units = self.units
-
-        def is_edge(at: int) -> bool:
-            inside = 0 < at < len(units)
-            return (
-                not inside or units[at].follows_blank or units[at].is_mark or units[at - 1].is_mark
-            )
-
+        covered = {at for _, start, end in tokens for at in range(start, end)}
+        joints = {
+            at
+            for at, (before, unit) in enumerate(pairwise(units), 1)
+            if not (before.is_mark or unit.is_mark or unit.follows_blank)
+        }
         for number, (term, start, end) in enumerate(tokens):
-            if len(term) == 1 and native.is_han(term):
-                for first in (start, start - 1):
-                    if is_edge(first + 1) or covered >= {first, first + 1}:
-                        continue
-                    is_all = is_edge(first) and is_edge(first + 2)
-                    if is_all or (
-                        units[first + 1].ends_known_pair
-                        and self.terms[end:][:1] == ("的",)
-                        and first == start
-                    ):
-                        tokens[number] = Token(
-                            "".join(self.terms[first : first + 2]), first, first + 2
-                        )
-                        break
+            for joint, other in ((end, end), (start, start - 1)) if len(term) == 1 else ():
+                if joint not in joints or other in covered:
+                    continue
+                name = "".join(self.terms[joint - 1 : joint + 1])
+                is_alone = joint - 1 not in joints and joint + 1 not in joints
+                is_known = units[joint].ends_known_pair and name.endswith("的")
+                if native.is_han(name) and (is_alone or is_known):
+                    tokens[number] = Token(name, joint - 1, joint + 1)
         return tokens
 
     def _as_typed(self) -> list[Token]:

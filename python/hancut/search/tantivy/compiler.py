@@ -30,6 +30,7 @@ from .wildcards import open_phrase, pattern
 _LARGEST_UNION = 64
 COMMON_SHARE = 0.05
 COMMON_COUNT = 10_000
+FEW_UNITS = 3
 
 
 class Compiler:
@@ -100,13 +101,17 @@ class Compiler:
         return self._searcher.doc_freq(name, term.term) if self._has(term.field, term.part) else 0
 
     def _scores(self, text: Text) -> list[Query]:
-        terms = text.scores
-        if self._searcher is not None and self._searcher.num_docs > COMMON_COUNT:
-            most = max(COMMON_COUNT, COMMON_SHARE * self._searcher.num_docs)
-            terms = [
-                t for t in terms if t.part not in ("units", "sounds") or self._frequency(t) <= most
-            ]
-        return [self.compile(term) for term in terms]
+        """Its terms, but for the characters that would take long to read and tell little."""
+        size = self._searcher.num_docs if self._searcher is not None else 0
+        most = max(COMMON_COUNT, COMMON_SHARE * size)
+        units = {term.term for term in text.scores if term.part in ("units", "sounds")}
+        if size <= most or len(units) <= FEW_UNITS:
+            return list(map(self.compile, text.scores))
+        return [
+            self.compile(term)
+            for term in text.scores
+            if term.part not in ("units", "sounds") or self._frequency(term) <= most
+        ]
 
     def _has(self, field: str, part: Part) -> bool:
         """Whether the schema has a part of a field. That of an older index lacks some."""
