@@ -56,6 +56,7 @@ UNRELATED = [
     "256色",
     "第一百二十三条",
     "第5条",
+    "第二章第十三条",
     "美容空调",
     "文件很软",
 ]
@@ -75,9 +76,20 @@ def test_the_same_thing_written_another_way(engine):
 
 def test_a_scrap_of_a_word_finds_nothing(engine):
     index = indexed(
-        engine, ["如果下雨", "番茄酱 500g", "大米 5斤装", "美容养颜茶", "16GB", "C语言"]
+        engine, ["如果下雨", "番茄酱 500g", "大米 5斤装", "美容养颜茶", "16GB", "C语言", "a3"]
     )
-    for query in ["苹果", "256g", "xm5", "美的", "美的冰箱", "128gb", "500ml", "c++", "3月"]:
+    for query in [
+        "苹果",
+        "256g",
+        "xm5",
+        "美的",
+        "美的冰箱",
+        "128gb",
+        "500ml",
+        "c++",
+        "3月",
+        "a3f9c",
+    ]:
         assert not index.search(query), query
     assert bodies(index.search("果")) == ["如果下雨"]
 
@@ -175,7 +187,7 @@ def test_a_prefix_over_very_many_numbers(engine):
     assert index.query("订单1*").total == len(orders)
     assert index.query("订单1001*").total == 1
     assert [hit.id for hit in index.search("菜单", filter="-订单1*")] == [len(orders)]
-    assert index.query("*0订单1*").total == len(orders)
+    assert index.query("*00订单1001*").total == 1
 
 
 @pytest.mark.parametrize("columns", [30, 120])

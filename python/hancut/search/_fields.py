@@ -100,6 +100,11 @@ def read_fields(spec: FieldSpec) -> dict[str, Field]:
     return fields
 
 
+def listed(names: Iterable[str]) -> str:
+    """The names of fields for a message, without those that hancut keeps for itself."""
+    return ", ".join(name for name in names if not name.startswith("$hancut:"))
+
+
 def engine_field(name: str, part: Part = "value") -> str:
     """An engine's field for one part of a field."""
     return f"{name}_{part}"

@@ -8,7 +8,7 @@ from typing import Literal, Protocol, TypeAlias
 
 from hancut._analysis.analyzer import Analyzer
 from hancut._errors import QueryError
-from hancut.search._fields import MAX_BOOST, Between, Field, Kind, keyword
+from hancut.search._fields import MAX_BOOST, Between, Field, Kind, keyword, listed
 
 from . import syntax
 from .limits import check_cost, check_text, room_for_texts
@@ -90,9 +90,7 @@ class Planner:
     def field(self, name: str) -> Field:
         """The field of that name."""
         if name not in self._fields:
-            raise QueryError(
-                f"there is no field {name!r}; the fields are {', '.join(self._fields)}"
-            )
+            raise QueryError(f"there is no field {name!r}; the fields are {listed(self._fields)}")
         return self._fields[name]
 
     def _read_boosts(self, default: Boosts | None) -> dict[str, float]:

@@ -13,6 +13,7 @@ from typing import Literal, NoReturn, TypeAlias
 
 from hancut._errors import LimitError, QueryError
 from hancut._terminal import printable
+from hancut.search._fields import listed
 
 MAX_DEPTH = 32
 
@@ -218,7 +219,7 @@ class _Parser:
             if not any(shape.match(self.query, self.at) for shape in self.field_shapes):
                 return None
             if self.fields is not None:
-                known = ", ".join(self.fields)
+                known = listed(self.fields)
                 problem = (
                     f"there is no field {name!r} (the fields are {known}; quote text with a colon)"
                 )

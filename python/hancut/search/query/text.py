@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from bisect import bisect_right
 from collections.abc import Collection, Iterable, Iterator, Mapping
+from itertools import accumulate
 
 from hancut._analysis.analyzer import Analyzer
 from hancut.search._fields import Part
@@ -42,7 +43,15 @@ def plan_text(
     ways = typed_ways(text, reading, boosts, room // 4, frequencies, pinyin, complete)
     if not share or not distinct:
         match = _held(list(with_inner(words)), boosts, room // 3)
-        match = any_of([match, *(node for way in ways for node in way.for_any(distinct))])
+        # The parts of a compound are among its inner words, but those of an identifier are not.
+        chains = [word for word in distinct if word.parts and not word.parts[0].runs]
+        spent = accumulate(len(word.parts) for word in chains)
+        found = [
+            _held_apart(word, boosts)
+            for word, n in zip(chains, spent, strict=True)
+            if n <= room // 8
+        ]
+        match = any_of([match, *found, *(node for way in ways for node in way.for_any(distinct))])
     else:
         held = [
             any_of([_held_whole(word, boosts), *(n for way in ways for n in way.for_word(word))])
@@ -55,7 +64,7 @@ def plan_text(
     room -= math.ceil(len(typed) / max(len(boosts), 1))
     terms = []
     if others and room > 0:
-        terms = spelling_scores(analyzer, reading, others[: room // 2], boosts, frequencies)
+        terms = spelling_scores(analyzer, reading, others[: room // 4 + 1], boosts, frequencies)
         terms = sorted(terms, key=lambda term: term.part != "words")[: room // 2 * len(boosts)]
         room -= math.ceil(len(terms) / max(len(boosts), 1))
     return Text(match, scores(reading, boosts, max(room, 0)) + terms + typed, reading.fragments())
@@ -83,9 +92,8 @@ def respelt_words(reading: Reading, others: list[Spelling]) -> list[Word]:
     for term, start, end in reading.pairs:
         if reading.units[end - 1].is_mark:  # So that the + of B+树 is highlighted
             for word in touching(start, end):
-                word.terms += (
-                    [("pairs", term)] if (word.start, word.end) == (start, end - 1) else []
-                )
+                if (word.start, word.end) == (start, end - 1):
+                    word.terms.append(("pairs", term))
     return words
 
 
@@ -94,14 +102,15 @@ def with_inner(words: list[Word]) -> Iterator[Word]:
     for word in words:
         yield word
         yield from word.inner
-        yield from word.parts if len(word.parts) > 1 else ()
 
 
 def _held_whole(word: Word, fields: Iterable[str]) -> Node:
     whole = _held([word], fields, len(word.runs))
-    if not word.parts:
-        return whole
-    return any_of([whole, all_of([_held_whole(part, fields) for part in word.parts])])
+    return any_of([whole, _held_apart(word, fields)]) if word.parts else whole
+
+
+def _held_apart(word: Word, fields: Iterable[str]) -> Node:
+    return all_of([_held_whole(part, fields) for part in word.parts])
 
 
 def _held(words: list[Word], fields: Iterable[str], most_phrases: int) -> Node:

@@ -11,6 +11,7 @@ from hancut._analysis.analyzer import Analyzer
 from hancut._native import search as native
 from hancut.search._fields import Part
 
+from .numerals import NUMERALS
 from .plan import Units
 
 Key: TypeAlias = tuple[Part, str]
@@ -165,6 +166,8 @@ class Reading:
 
 def _tiling(word: Token, inside: list[Token]) -> list[Token]:
     """The most words that make up a compound end to end, or none if it is no compound."""
+    if any({first, second} <= NUMERALS for first, second in pairwise(word.term)):
+        return []  # 第二十三 is not 第二 and 十三.
     best: dict[int, list[Token]] = {word.start: []}
     for token in inside:
         if token.start in best and len(token.term) > 1 and native.is_han(token.term):

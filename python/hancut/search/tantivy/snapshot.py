@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import tantivy
 from tantivy import Query
 
+from hancut._errors import LimitError
 from hancut.search._documents import load
 from hancut.search._fields import Value, engine_field
 from hancut.search._index import Page
@@ -22,7 +24,19 @@ from .schema import ID, SOURCE, checksum
 
 _SCAN_STEP = 200_000
 _BUCKETS = 60_000  # tantivy refuses to return more than 65,000.
-_searching = Reporting("tantivy could not run the search")
+
+
+@contextmanager
+def _searching() -> Iterator[None]:
+    with Reporting("tantivy could not run the search"):
+        try:
+            yield
+        except ValueError as error:
+            if "max expansions" in str(error) or "regex exceeds size limit" in str(error):
+                raise LimitError(
+                    f"a term with a * is too long, or fits too many: {error}"
+                ) from None
+            raise
 
 
 class Snapshot:
@@ -47,14 +61,14 @@ class Snapshot:
         if limit <= 0:
             return []
         start, stop = page.offset, page.offset + limit
-        with _searching:
+        with _searching():
             if not page.sort:
                 return by_score(self, plan, start, stop)
             return [(None, doc) for doc in by_values(self, unranked(plan), page.sort, start, stop)]
 
     def count(self, plan: Node) -> int:
         """How many documents match."""
-        with _searching:
+        with _searching():
             query = unscored(self.compiler.compile(unranked(plan)))
             result: Any = self.searcher.search(query, 1, count=True)  # The stub lacks `count`.
         return int(result.count)
@@ -62,13 +76,12 @@ class Snapshot:
     def facets(self, plan: Node, sizes: Mapping[str, int]) -> dict[str, list[tuple[Value, int]]]:
         """The commonest values of some fields among the matches, the lesser first in a tie."""
         facets = {}
-        with _searching:
+        with _searching():
             query = self.compiler.compile(unranked(plan))
             for name, size in sizes.items():
                 terms = {"field": engine_field(name), "size": _BUCKETS, "segment_size": _BUCKETS}
-                buckets = self.searcher.aggregate(query, {"all": {"terms": terms}})["all"][
-                    "buckets"
-                ]
+                answer = self.searcher.aggregate(query, {"all": {"terms": terms}})
+                buckets = answer["all"]["buckets"]
                 read = float if self.settings.fields[name].kind == "float" else lambda key: key
                 counts = [(read(bucket["key"]), bucket["doc_count"]) for bucket in buckets]
                 facets[name] = sorted(counts, key=lambda item: (-item[1], item[0]))[:size]
@@ -76,12 +89,12 @@ class Snapshot:
 
     def frequencies(self, terms: Sequence[Term]) -> tuple[int, list[int]]:
         """The number of documents, and how many of them hold each term."""
-        with _searching:
+        with _searching():
             return self.compiler.frequencies(terms)
 
     def ids(self, prefix: str, plan: Node) -> Iterator[str]:
         """The ids of the matches that start with `prefix`, in order."""
-        with _searching:
+        with _searching():
             query = self.compiler.compile(plan)
             terms = self.searcher.terms_with_prefix(ID, prefix, filter_query=query)
         return iter(sorted(term for term, documents in terms if documents))
@@ -94,13 +107,13 @@ class Snapshot:
 
     def top(self, query: Query, limit: int, **options: Any) -> list[Found]:
         """The first matches."""
-        with _searching:
+        with _searching():
             hits = self.searcher.search(query, limit, count=False, **options).hits
         return list(map(Found._make, hits))
 
     def document(self, address: tantivy.DocAddress) -> dict[str, Any]:
         """The stored document at an address."""
-        with _searching:
+        with _searching():
             source, *stored = self.searcher.doc(address).get_all(SOURCE)
             if stored not in ([checksum(source)], []):  # 0.1.0 stored none.
                 raise DamageError("a stored document")
