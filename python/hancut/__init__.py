@@ -11,6 +11,7 @@ import importlib
 from typing import TYPE_CHECKING, Any
 
 from ._analysis.segmenter import Segmenter, default_segmenter
+from ._analysis.tokens import AnalyzedToken
 from ._errors import (
     CorpusError,
     DictionaryError,
@@ -27,7 +28,7 @@ from ._models.tagger import Tagger
 from ._native import Token, WordColumn, __version__
 
 if TYPE_CHECKING:
-    from ._analysis.analyzer import AnalyzedToken, Analyzer, TokenStream
+    from ._analysis.analyzer import Analyzer, TokenStream
     from ._analysis.keywords import Idf, keywords
     from ._analysis.pinyin import pinyin
     from .search import highlight
@@ -86,7 +87,6 @@ __all__ = [
 
 # Imported on first use, so that a program that only cuts starts quickly.
 _LAZY = {
-    "AnalyzedToken": "._analysis.analyzer",
     "Analyzer": "._analysis.analyzer",
     "Idf": "._analysis.keywords",
     "TokenStream": "._analysis.analyzer",

@@ -13,7 +13,7 @@ from hancut._files import StrPath, read_text
 from hancut._models.model import Model, bundled
 from hancut._models.tagger import Tagger
 from hancut._native import Segmenter as NativeSegmenter
-from hancut._native import Token, UserWords
+from hancut._native import UserWords
 from hancut._pickles import public
 
 Words: TypeAlias = Iterable[str | Sequence[str | float | None]] | Mapping[str, str | float | None]
@@ -174,16 +174,3 @@ def _read(
     for path in [paths] if isinstance(paths, str | os.PathLike) else paths:
         words = words.reading(read_text(path, encoding, DictionaryError), os.fspath(path), role)
     return words
-
-
-def _reduce_token(token: Token) -> tuple[Any, ...]:
-    return Token, tuple(token)
-
-
-# The class is made in Rust for speed; what is seldom called is shorter here.
-for _name, _value in {
-    "__reduce__": _reduce_token,
-    "__repr__": lambda token: f"Token{tuple(token)!r}",
-    "__match_args__": ("text", "start", "end"),
-}.items():
-    setattr(Token, _name, _value)

@@ -7,12 +7,12 @@ from typing_extensions import disjoint_base
 from . import Segmenter, WordColumn
 from .tagging import Tagger
 
-__all__ = ["AnalyzedToken", "Analyzer"]
+__all__ = ["AnalyzedToken", "Analyzer", "token_type"]
 
 @final
 class AnalyzedToken:
     def __new__(
-        cls, text: str, start: int, end: int, position: int, position_length: int, type: str
+        cls, text: str, start: int, end: int, position: int, position_length: int, type: str, /
     ) -> Self: ...
     @property
     def text(self) -> str: ...
@@ -26,6 +26,8 @@ class AnalyzedToken:
     def position_length(self) -> int: ...
     @property
     def type(self) -> str: ...
+
+def token_type(token: AnalyzedToken) -> str: ...
 
 @disjoint_base
 class Analyzer:

@@ -19,6 +19,8 @@ mod workspace;
 
 use pyo3::prelude::*;
 
+use objects::record::Record;
+
 type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 
 const SUBMODULES: [(&str, Register); 7] = [
@@ -41,7 +43,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<segmenter::PySegmenter>()?;
     module.add_class::<batch::column::WordColumn>()?;
     module.add_class::<user_words::PyUserWords>()?;
-    module.add("Token", objects::token::class(py)?)?;
+    module.add("Token", objects::token::Token::class(py)?)?;
     // Listed in sys.modules too, so that they can be imported and their classes pickled.
     let modules = py.import("sys")?.getattr("modules")?;
     for (name, register) in SUBMODULES {

@@ -12,6 +12,7 @@ use pyo3::types::PyList;
 
 use crate::batch::{self, column, column::WordColumn};
 use crate::error::OrRaise;
+use crate::objects::record::Record;
 use crate::objects::strings::Text;
 use crate::segmenter::PySegmenter;
 use crate::tagging::PyTagger;
@@ -20,7 +21,8 @@ use token::{AnalyzedToken, term_list, token_list};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PyAnalyzer>()?;
-    module.add_class::<AnalyzedToken>()
+    module.add_function(wrap_pyfunction!(token::token_type, module)?)?;
+    module.add("AnalyzedToken", AnalyzedToken::class(module.py())?)
 }
 
 /// A text, its tokens, and the memory that analyzing it takes.

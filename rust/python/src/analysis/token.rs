@@ -1,95 +1,57 @@
 //! An analyzer's tokens as Python objects.
 
+use std::ffi::CStr;
+use std::mem::offset_of;
+
 use hancut_core::Span;
 use hancut_core::analysis::{TokenKind, Tokens};
 use pyo3::prelude::*;
-use pyo3::types::{PyInt, PyList, PyString, PyTuple, PyType};
+use pyo3::sync::PyOnceLock;
+use pyo3::types::{PyList, PyString, PyType};
 
-use crate::error::OrRaise;
+use crate::error::{OrRaise, wrong_type};
+use crate::objects::record::{DATA_OFFSET, Record, make_class, new_record};
 use crate::objects::string_cache::{map_strings, word_list};
-use crate::objects::strings::{code_points, new_string};
 use crate::objects::token::Integers;
 
-/// A term, with its offsets in the original text and its position in the stream.
-// Python reads a field that holds an object without calling into Rust.
-#[pyclass(frozen, module = "hancut")]
+/// What `hancut.AnalyzedToken` has besides its text and offsets.
+#[derive(Clone, Copy)]
 pub struct AnalyzedToken {
-    /// The term: the text after folding and stemming.
-    #[pyo3(get)]
-    text: Py<PyAny>,
-    /// Where it starts in the original text.
-    #[pyo3(get)]
-    start: Py<PyAny>,
-    /// Where it ends in the original text.
-    #[pyo3(get)]
-    end: Py<PyAny>,
-    /// The number of units before it.
-    #[pyo3(get)]
     position: u32,
-    /// The number of units that it covers.
-    #[pyo3(get)]
     position_length: u32,
     kind: TokenKind,
 }
 
-impl AnalyzedToken {
-    fn fields<'py>(&self, py: Python<'py>) -> PyResult<Bound<'py, PyTuple>> {
-        (&self.text, &self.start, &self.end, self.position, self.position_length, self.kind.name())
-            .into_pyobject(py)
+impl Record for AnalyzedToken {
+    const NAME: &CStr = c"hancut.AnalyzedToken";
+    const DOC: &CStr =
+        c"A term, with its offsets in the original text and its place in the stream.";
+    const NUMBERS: &[(&CStr, usize)] = &[
+        (c"position", offset_of!(Self, position)),
+        (c"position_length", offset_of!(Self, position_length)),
+    ];
+
+    fn class(py: Python<'_>) -> PyResult<&Bound<'_, PyType>> {
+        static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        Ok(CLASS.get_or_try_init(py, || make_class::<Self>(py.get_type::<PyAny>()))?.bind(py))
+    }
+
+    fn parse<'py>(arguments: &Bound<'py, PyAny>) -> PyResult<([Bound<'py, PyAny>; 3], Self)> {
+        let (text, start, end, position, position_length, kind): (_, _, _, _, _, Bound<PyString>) =
+            arguments.extract()?;
+        let kind = kind.to_str()?.parse().or_raise()?;
+        Ok(([text, start, end], Self { position, position_length, kind }))
     }
 }
 
-#[pymethods]
-impl AnalyzedToken {
-    #[new]
-    fn new(
-        text: Bound<'_, PyString>,
-        start: u32,
-        end: u32,
-        position: u32,
-        position_length: u32,
-        r#type: &str,
-    ) -> PyResult<Self> {
-        let kind = r#type.parse().or_raise()?;
-        Ok(Self {
-            text: new_string(text.py(), &code_points(&text)?)?.unbind(),
-            start: PyInt::new(text.py(), start).into_any().unbind(),
-            end: PyInt::new(text.py(), end).into_any().unbind(),
-            position,
-            position_length,
-            kind,
-        })
+/// What a token consists of, such as "han", "letters", "number" or "url"; or "synonym".
+#[pyfunction]
+pub fn token_type(token: &Bound<'_, PyAny>) -> PyResult<&'static str> {
+    if !token.is_exact_instance(AnalyzedToken::class(token.py())?) {
+        return Err(wrong_type("token must be an AnalyzedToken", token));
     }
-
-    /// What it consists of, such as "han", "letters", "number" or "url"; or "synonym".
-    #[getter]
-    fn r#type(&self) -> &'static str {
-        self.kind.name()
-    }
-
-    fn __eq__(&self, py: Python<'_>, other: &Self) -> PyResult<bool> {
-        self.fields(py)?.eq(other.fields(py)?)
-    }
-
-    fn __hash__(&self, py: Python<'_>) -> PyResult<isize> {
-        self.fields(py)?.hash()
-    }
-
-    fn __reduce__<'py>(
-        &self,
-        py: Python<'py>,
-    ) -> PyResult<(Bound<'py, PyType>, Bound<'py, PyTuple>)> {
-        Ok((py.get_type::<Self>(), self.fields(py)?))
-    }
-
-    fn __repr__(&self, py: Python<'_>) -> PyResult<String> {
-        let Self { start, end, position, position_length, .. } = self;
-        Ok(format!(
-            "AnalyzedToken({}, start={start}, end={end}, position={position}, position_length={position_length}, type='{}')",
-            self.text.bind(py).repr()?,
-            self.kind.name()
-        ))
-    }
+    // SAFETY: every object of this class was made with this data.
+    Ok(unsafe { token.as_ptr().byte_add(DATA_OFFSET).cast::<AnalyzedToken>().read() }.kind.name())
 }
 
 fn terms(tokens: &Tokens) -> Vec<Span> {
@@ -101,21 +63,11 @@ pub fn term_list<'py>(py: Python<'py>, tokens: &Tokens) -> PyResult<Bound<'py, P
 }
 
 pub fn token_list<'py>(py: Python<'py>, tokens: &Tokens) -> PyResult<Bound<'py, PyList>> {
-    let mut integers = Integers::new(py);
+    let (class, mut integers) = (AnalyzedToken::class(py)?, Integers::new(py));
     map_strings(py, tokens.chars(), &terms(tokens), |at, text| {
-        let token = &tokens.as_slice()[at];
-        let token = AnalyzedToken {
-            text: text.unbind(),
-            start: integers.get(token.offsets.start).unbind(),
-            end: integers.get(token.offsets.end).unbind(),
-            position: token.position,
-            position_length: token.position_length,
-            kind: token.kind,
-        };
-        let token = Bound::new(py, token)?.into_any();
-        // SAFETY: strings and integers are part of no cycle, so the garbage collector need not know
-        // of the token. On a long text, its visits would take more time than the analysis.
-        unsafe { pyo3::ffi::PyObject_GC_UnTrack(token.as_ptr().cast()) };
-        Ok(token)
+        let hancut_core::analysis::Token { offsets, position, position_length, kind, .. } =
+            tokens.as_slice()[at];
+        let items = [text, integers.get(offsets.start), integers.get(offsets.end)];
+        new_record(class, items, AnalyzedToken { position, position_length, kind })
     })
 }
