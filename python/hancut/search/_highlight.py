@@ -88,7 +88,9 @@ class Highlight:
         return self.text
 
     def _repr_html_(self) -> str:
-        return f'<span class="tex2jax_ignore mathjax_ignore">{self.html()}</span>'
+        style = "white-space:pre-wrap;overflow-wrap:anywhere"
+        opening = f'<span lang="zh" class="tex2jax_ignore mathjax_ignore" style="{style}">'
+        return f"{opening}{self.html()}</span>"
 
     def _render(self, before: str, after: str, escape: Callable[[str], str]) -> str:
         if escape(self.text) == self.text:
