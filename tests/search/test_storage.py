@@ -265,6 +265,16 @@ def test_an_index_that_other_tables_folded_says_so(path):
     assert not index.stale
 
 
+def test_a_writer_that_waits_for_the_lock_follows_a_reindexing(path, monkeypatch):
+    first, second = TantivyIndex.open(path), TantivyIndex.open(path)
+    first.reindex(commit=False)
+    monkeypatch.setattr("hancut.search.tantivy.engine._LOCK_SECONDS", 60)
+    monkeypatch.setattr("time.sleep", lambda _: first.commit())
+    with second:
+        second.add({"id": "new"})
+    assert len(first) == 2001
+
+
 def test_an_index_in_memory_reindexes_too():
     index = TantivyIndex.create(None, ["body"])
     index.add({"id": 1, "body": "小筑"})

@@ -231,11 +231,20 @@ class TantivyIndex(SearchIndex, ForkAware):
     def _acquire(self) -> Writer:
         from .engine import Writer
 
+        def is_current(engine: Engine) -> bool:
+            return self._folder is None or self._folder.current() == engine.generation
+
+        # Another process may finish reindexing, and remove the generation, before the lock is free.
         while True:
             self._reader()
-            self._writer = writer = Writer(self._engine)
-            # Another process may have finished reindexing just before the lock was free.
-            if self._folder is None or self._folder.current() == writer.engine.generation:
+            engine = self._engine
+            try:
+                self._writer = writer = Writer(engine)
+            except (OSError, ValueError):
+                if is_current(engine):
+                    raise
+                continue
+            if is_current(engine):
                 return writer
             self._writer = None
             writer.abandon()
