@@ -87,7 +87,7 @@ def test_explanations(measure, fixtures):
         "".join(explanation._repr_html_() for explanation in explanations),
         words='all(".word").map(word => word.textContent)',
         broken='all(".word").filter(word => word.getClientRects().length > 1).length',
-        heights='all("rect").map(node => Math.round(node.getBBox().height * node.getScreenCTM().a))',
+        heights='all("rect").map(r => Math.round(r.getBBox().height * r.getScreenCTM().a))',
         widest='Math.max(...all("svg").map(picture => box(picture).width))',
         spilling="""all("g").filter(node =>
             box(node.querySelector("text")).width > box(node.querySelector("rect")).width
