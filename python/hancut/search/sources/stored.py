@@ -66,9 +66,8 @@ class Stored:
         """The rows of a file, if the index has the field that tells."""
         if self._index is None or SOURCE_FILE not in self._index.fields:
             return []
-        reader, plan = self._index._reader(), OneOf(SOURCE_FILE, [keyword(file)])
-        found = reader.find(plan, Page(0, count)) if (count := reader.count(plan)) else []
-        return [_row(document) for _, document in found]
+        ids = self._index.ids(filter={SOURCE_FILE: file})
+        return [_row(document) for document in self.documents(ids)]
 
     def documents(self, ids: Iterable[str]) -> Iterator[dict[str, Any]]:
         """The documents with these ids, with the files that are noted on them."""
