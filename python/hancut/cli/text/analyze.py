@@ -18,10 +18,6 @@ from hancut._files import utf8_pieces
 from hancut._terminal import table
 from hancut.cli._common import add_encoding, add_segmenter_options, make_segmenter
 
-# What Elasticsearch leaves between the values of a field.
-OFFSET_GAP = 1
-POSITION_GAP = 100
-
 CHAIN_OPTIONS = ("tokenizer", "html_strip", "stop_words", "stem", "synonyms")
 
 
@@ -57,7 +53,7 @@ def run(options: argparse.Namespace) -> None:
         tokens = [_as_elasticsearch(token) for token in _field_tokens(analyzer, texts, "utf16")]
         print(json.dumps({"tokens": tokens}, ensure_ascii=False, indent=2))
     else:
-        whole = (" " * OFFSET_GAP).join(texts)
+        whole = (" " * _gaps(analyzer)[0]).join(texts)
         rows = [
             (t.text, whole[t.start : t.end], t.start, t.end, t.position, t.position_length, t.type)
             for t in _field_tokens(analyzer, texts, "char")
@@ -79,15 +75,22 @@ def _standard_input(encoding: str) -> str:
     return b"".join(utf8_pieces(sys.stdin.buffer, "standard input", encoding)).decode()
 
 
+def _gaps(analyzer: Analyzer) -> tuple[int, int]:
+    """What Elasticsearch leaves between the values of a field, in offsets and in positions."""
+    chain = analyzer.settings["analysis"]["analyzer"]["default"]
+    return chain.get("offset_gap", 1), chain.get("position_increment_gap", 100)
+
+
 def _field_tokens(analyzer: Analyzer, values: list[str], offsets: str) -> Iterator[AnalyzedToken]:
     offset = position = 0
+    offset_gap, position_gap = _gaps(analyzer)
     for value in values:
         stream = analyzer.stream(value, offsets)
         for token in stream.tokens:
             place = offset + token.start, offset + token.end, position + token.position
             yield AnalyzedToken(token.text, *place, token.position_length, token.type)
-        offset += stream.final_offset + OFFSET_GAP
-        position += stream.final_position + POSITION_GAP
+        offset += stream.final_offset + offset_gap
+        position += stream.final_position + position_gap
 
 
 def _as_elasticsearch(token: AnalyzedToken) -> dict[str, object]:

@@ -20,7 +20,7 @@ use std::sync::Arc;
 #[cfg(feature = "tantivy")]
 pub use self::tantivy::{TantivyTokenStream, TantivyTokenizer};
 pub use char_filters::Filtered;
-pub use settings::Settings;
+pub use settings::{Settings, stop_words_of};
 pub use token_filters::synonyms::SynonymMatch;
 pub use tokens::{Token, TokenKind, Tokens};
 pub use units::{Unit, UnitKind};
@@ -38,6 +38,9 @@ const MAX_FILTERED_LENGTH: usize = i32::MAX as usize;
 
 /// The most that a chain's character filters may lengthen a text, as a factor.
 const MAX_GROWTH: usize = 10_000;
+
+/// The character filters may double a text and add this much, so that memory follows its length.
+const SPARE_LENGTH: usize = 1_000_000;
 
 /// Memory that one thread reuses from text to text.
 #[derive(Default)]
@@ -97,8 +100,8 @@ impl Analyzer {
             token_filters.push(filter?);
         }
         let mode = match settings.tokenizer {
-            TokenizerSettings::Precise {} => Some(Mode::Precise),
-            TokenizerSettings::Search {} => Some(Mode::Search),
+            TokenizerSettings::Precise {} | TokenizerSettings::IkSmart(_) => Some(Mode::Precise),
+            TokenizerSettings::Search {} | TokenizerSettings::IkMaxWord(_) => Some(Mode::Search),
             TokenizerSettings::All {} => Some(Mode::All),
             TokenizerSettings::Units {} => None,
         };
@@ -121,7 +124,24 @@ impl Analyzer {
         &self.segmenter
     }
 
-    /// Refuses a text that is too long for this chain. The other methods take this for granted.
+    /// Refuses a text that is too long, or that the character filters would make so. The other
+    /// methods take this for granted.
+    pub fn check(&self, text: &[u32]) -> Result<()> {
+        self.check_length(text.len())?;
+        let limit = 2 * text.len() + SPARE_LENGTH;
+        if text.len() * self.growth <= limit
+            || !char_filters::lengthen_past(&self.char_filters, text, limit)
+        {
+            return Ok(());
+        }
+        Err(Error::Limit(format!(
+            "the character filters would lengthen this text from {} characters to over the limit \
+             of {limit}; pass it in parts",
+            text.len()
+        )))
+    }
+
+    /// The part of [`check`](Self::check) that needs only the length, to refuse a text unread.
     pub fn check_length(&self, length: usize) -> Result<()> {
         check_length(length)?;
         if length.saturating_mul(self.growth) <= MAX_FILTERED_LENGTH {
@@ -163,7 +183,7 @@ impl Analyzer {
         scratch.grid.mark_edges(&tokens);
         let filters = self.token_filters.iter().filter_map(TokenFilter::synonyms);
         let mut matches: Vec<_> =
-            filters.flat_map(|rules| rules.matches(text.text(), &scratch.grid)).collect();
+            filters.flat_map(|rules| rules.matches(text.text(), scratch)).collect();
         matches.sort_by_key(|found| (found.span.start, Reverse(found.span.end)));
         matches.dedup_by(|later, kept| {
             if later.span == kept.span {
@@ -199,7 +219,10 @@ impl Analyzer {
             Some(mode) => {
                 self.segmenter.segment(&text.for_cutting(), mode, &mut scratch.segmenter, words)
             }
-            None => words.extend(text.units().iter().map(|unit| unit.span)),
+            None => {
+                scratch.segmenter.ends.clear();
+                words.extend(text.units().iter().map(|unit| unit.span));
+            }
         }
         tokens.chars.clear();
         tokens.chars.extend_from_slice(text.text());

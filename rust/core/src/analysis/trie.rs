@@ -16,6 +16,7 @@ impl Node {
 pub(super) struct Trie<V> {
     children: HashMap<(Node, u32), Node>,
     values: Vec<Option<V>>,
+    has_children: Vec<bool>,
     /// One bit for each first character, modulo the size: most look-ups end here.
     first_chars: Box<[u64; FILTER_WORDS]>,
 }
@@ -25,6 +26,7 @@ impl<V> Default for Trie<V> {
         Self {
             children: HashMap::default(),
             values: vec![None],
+            has_children: vec![false],
             first_chars: Box::new([0; FILTER_WORDS]),
         }
     }
@@ -38,6 +40,8 @@ impl<V> Trie<V> {
         }
         let node = key.iter().fold(Node::ROOT, |node, &c| {
             *self.children.entry((node, c)).or_insert_with(|| {
+                self.has_children[node.0 as usize] = true;
+                self.has_children.push(false);
                 self.values.push(None);
                 Node(self.values.len() as u32 - 1)
             })
@@ -59,9 +63,9 @@ impl<V> Trie<V> {
         self.values[node.0 as usize].as_ref()
     }
 
-    #[inline]
-    pub fn get(&self, key: &[u32]) -> Option<&V> {
-        self.value(self.walk(Node::ROOT, key)?)
+    /// Whether some key is longer than this prefix.
+    pub fn goes_on(&self, node: Node) -> bool {
+        self.has_children[node.0 as usize]
     }
 
     /// The length and value of the longest key that `text` starts with.

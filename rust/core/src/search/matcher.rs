@@ -179,7 +179,7 @@ impl Matcher {
     }
 
     fn postings<'a>(&self, text: &[u32], filtered: &'a mut Filtered) -> Result<Postings<'a>> {
-        self.analyzer.check_length(text.len())?;
+        self.analyzer.check(text)?;
         self.analyzer.filter_chars(text, filtered);
         let mut ids = vec![OTHER; filtered.units().len()];
         let mut positions = vec![Vec::new(); self.unit_ids.len()];

@@ -37,7 +37,7 @@ pub fn snippets(
     count: usize,
     length: u32,
 ) -> Result<Vec<Snippet>> {
-    analyzer.check_length(text.len())?;
+    analyzer.check(text)?;
     let stripped = if is_markup { analyzer.strip_html(text) } else { None };
     let visible = stripped.as_ref().map(|stripped| visible(stripped, marks));
     let (text, marks) = visible.as_ref().map_or((text, marks), |(text, _, marks)| (text, marks));

@@ -24,7 +24,7 @@ impl Workspace {
         text: &[u32],
         is_folded: bool,
     ) -> Result<()> {
-        analyzer.check_length(text.len())?;
+        analyzer.check(text)?;
         fold(analyzer, text, is_folded, &mut self.filtered);
         analyzer.words(&self.filtered, &mut self.scratch, &mut self.words);
         Ok(())
@@ -99,7 +99,7 @@ pub fn byte_units(analyzer: &Analyzer, utf8: &[u8], is_folded: bool) -> Result<V
             offsets.push(offset);
         }
     }
-    analyzer.check_length(text.len())?;
+    analyzer.check(&text)?;
     let mut filtered = Filtered::default();
     fold(analyzer, &text, is_folded, &mut filtered);
     let units = filtered.units().iter().zip(unit_texts(&filtered));

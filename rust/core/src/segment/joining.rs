@@ -31,6 +31,15 @@ pub(crate) struct Cut<'a> {
 }
 
 impl Cut<'_> {
+    /// Whether a user's word may stand at `span`, though the cut has other words there.
+    pub fn yields_to(&self, span: Span) -> bool {
+        !self.ends.is_empty()
+            && self.atoms_of(0, span).is_some_and(|entry| {
+                let first = self.ends.partition_point(|&end| end as usize <= entry.start);
+                self.is_weaker(self.words_under(first, &entry), &entry)
+            })
+    }
+
     /// Writes to `ends` the cut in which the leftmost, longest joined `matches` that fit are words,
     /// and to `joined` those that changed it. Marks the matches that search mode gives.
     pub fn join(&self, matches: &mut [Match], joined: &mut Vec<Span>, ends: &mut Vec<u32>) {

@@ -15,7 +15,7 @@ use crate::model;
 use crate::text::atoms::Atoms;
 use crate::text::{MAX_TOKEN_LENGTH, Span};
 use crate::{Error, Method, Model, Result};
-pub(crate) use joining::Cut;
+use joining::Cut;
 use user_words::{Match, Role, UserWords};
 
 pub use pieces::Piece;
@@ -118,6 +118,7 @@ impl Segmenter {
         hints.clear();
         matches.clear();
         forced.clear();
+        scratch.ends.clear();
         if self.user_words.is_empty() {
             return;
         }
@@ -125,6 +126,11 @@ impl Segmenter {
         placement::settle(text, atoms, matches, forced);
         atoms.force(text, forced);
         placement::place_hints(atoms, matches, hints);
+    }
+
+    /// The cut that `scratch` was last used for. It has no words after [`Mode::All`].
+    pub(crate) fn last_cut<'a>(&'a self, scratch: &'a Scratch) -> Cut<'a> {
+        Cut { lexicon: self.model.lexicon(), atoms: &scratch.atoms, ends: &scratch.ends }
     }
 
     /// Sets `scratch.ends` to the best cut of the prepared atoms.

@@ -21,8 +21,8 @@ impl Mapping {
 
     fn add(&mut self, rule: &str, mut fold: impl FnMut(&str) -> Vec<u32>) -> RuleResult<()> {
         let (from, to) = rule.rsplit_once("=>").ok_or("a mapping is written `from => to`")?;
-        let from = fold(&unescape(from.trim())?);
-        let to = fold(&unescape(to.trim())?);
+        let from = fold(&unescape(trim(from))?);
+        let to = fold(&unescape(trim(to))?);
         if from.is_empty() {
             return Err("nothing is left of `=>`; write a space as \\u0020".into());
         }
@@ -48,6 +48,11 @@ impl Mapping {
             }
         }
     }
+}
+
+/// As in Elasticsearch, a side may be a blank such as U+3000, if that is not ASCII.
+fn trim(side: &str) -> &str {
+    if side.trim().is_empty() { side.trim_ascii() } else { side.trim() }
 }
 
 /// Reads Java's escapes, as Elasticsearch does; two `\u` escapes may form one character.

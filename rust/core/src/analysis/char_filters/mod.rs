@@ -18,6 +18,7 @@ use crate::analysis::tokens::Tokens;
 use crate::analysis::units::{Unit, find_units};
 use crate::segment::user_words::{Changes, UserWords};
 use crate::text::fold::{narrow, simplify};
+use crate::text::kind::is_common_han;
 use crate::text::{self, MAX_TOKEN_LENGTH, Span};
 
 #[derive(Debug)]
@@ -34,7 +35,7 @@ impl CharFilter {
     pub fn new(settings: &CharFilterSettings, earlier: &[Self]) -> Result<Self> {
         Ok(match settings {
             CharFilterSettings::IcuNormalizer { name, .. } => Self::Normalize(*name),
-            CharFilterSettings::T2s {} | CharFilterSettings::Stconvert { .. } => Self::Simplify,
+            CharFilterSettings::T2s {} | CharFilterSettings::Stconvert(_) => Self::Simplify,
             CharFilterSettings::Variants {} => Self::Variants,
             CharFilterSettings::Asciifolding {} => Self::Accents,
             CharFilterSettings::Mapping { mappings, .. } => {
@@ -70,6 +71,26 @@ impl CharFilter {
         }
         text.finish()
     }
+}
+
+/// Whether `filters` make more than `limit` characters of `text`. This takes little memory.
+pub(crate) fn lengthen_past(filters: &[CharFilter], text: &[u32], limit: usize) -> bool {
+    // Only a mapping lengthens ASCII or common Han characters.
+    let has_mapping = filters.iter().any(|filter| matches!(filter, CharFilter::Mapping(_)));
+    let is_punctuation =
+        |code| (0x3000..0x3020).contains(&code) | (0xFF01..=0xFF5E).contains(&code);
+    let may_grow = |&&code: &&u32| (code >= 0x80) & !is_common_han(code) & !is_punctuation(code);
+    if !has_mapping
+        && text.len() + normalize::MAX_GROWTH * text.iter().filter(may_grow).count() <= limit
+    {
+        return false;
+    }
+    let (mut filtered, mut length) = (Filtered::default(), 0);
+    text.chunks(1 << 10).any(|piece| {
+        filtered.rewrite(piece, filters);
+        length += filtered.text.len();
+        length > limit
+    })
 }
 
 /// A text after the character filters, with its units and the way back to the original.

@@ -2,11 +2,13 @@
 
 use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::de::Error as _;
+use serde::{Deserialize, Deserializer, Serialize};
 
 use super::fault;
 use super::pinyin::PinyinSettings;
-use super::values::{Entries, scalar};
+use super::stop_list::{expand, stop_words_of};
+use super::values::{Entries, rules, scalar};
 use crate::Result;
 
 /// A normalization form, under its ICU name.
@@ -20,9 +22,6 @@ pub(crate) enum Form {
     NfkcCf,
 }
 
-const CHINESE_STOP_WORDS: &str = include_str!("../stop_words_chinese.txt");
-const ENGLISH_STOP_WORDS: &str = include_str!("../stop_words_english.txt");
-
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum CharFilterSettings {
@@ -34,10 +33,7 @@ pub(crate) enum CharFilterSettings {
     },
     T2s {},
     /// The STConvert plugin's name for `t2s`. Its default direction is the other one.
-    Stconvert {
-        #[serde(rename = "convert_type")]
-        _convert_type: Conversion,
-    },
+    Stconvert(Stconvert),
     Variants {},
     Asciifolding {},
     Mapping {
@@ -56,6 +52,25 @@ pub(crate) enum CharFilterSettings {
 #[serde(rename_all = "snake_case")]
 pub(crate) enum NormalizerMode {
     Compose,
+}
+
+#[derive(Clone, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Stconvert {
+    #[serde(rename = "convert_type")]
+    _convert_type: Conversion,
+    /// Only stands between the two forms that `keep_both` would give.
+    #[serde(default, skip_serializing, rename = "delimiter")]
+    _delimiter: String,
+    #[serde(default, skip_serializing, rename = "keep_both", deserialize_with = "only_one_form")]
+    _keep_both: (),
+}
+
+fn only_one_form<'de, D: Deserializer<'de>>(deserializer: D) -> std::result::Result<(), D::Error> {
+    match scalar(deserializer)? {
+        true => Err(D::Error::custom("`keep_both` must be false; either script finds the other")),
+        false => Ok(()),
+    }
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
@@ -78,18 +93,27 @@ impl CharFilterSettings {
 #[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum TokenizerSettings {
-    #[serde(alias = "ik_smart")]
     Precise {},
-    #[serde(alias = "ik_max_word")]
     Search {},
+    IkSmart(Ik),
+    IkMaxWord(Ik),
     All {},
     Units {},
+}
+
+/// The parameters of IK's tokenizers.
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct Ik {
+    #[serde(default = "yes", deserialize_with = "scalar")]
+    pub enable_lowercase: bool,
 }
 
 #[derive(Clone, Debug, Deserialize, Serialize)]
 #[serde(tag = "type", rename_all = "snake_case", deny_unknown_fields)]
 pub(crate) enum FilterSettings {
     Lowercase {},
+    Stconvert(Stconvert),
     Asciifolding {
         #[serde(default, deserialize_with = "scalar")]
         preserve_original: bool,
@@ -119,6 +143,7 @@ pub(crate) enum FilterSettings {
         #[serde(default, alias = "name")]
         language: StemmerName,
     },
+    /// Stored chains have this for Snowball's version. The bare name stands for Lucene's.
     PorterStem {},
     Pinyin(PinyinSettings),
     #[serde(alias = "edgeNGram")]
@@ -136,7 +161,7 @@ pub(crate) enum FilterSettings {
     },
     #[serde(alias = "synonym_graph")]
     Synonym {
-        #[serde(default)]
+        #[serde(default, deserialize_with = "rules")]
         synonyms: Entries,
         #[serde(skip_serializing)]
         synonyms_path: Option<String>,
@@ -155,9 +180,10 @@ pub(crate) enum FilterSettings {
 #[derive(Clone, Copy, Debug, Default, Deserialize, Serialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum StemmerName {
-    /// Porter's first algorithm, which Elasticsearch calls `english`.
+    /// Porter's first algorithm, as Lucene has it.
     #[default]
-    #[serde(alias = "english")]
+    English,
+    /// The same, as Snowball has it.
     Porter,
     Porter2,
 }
@@ -184,7 +210,8 @@ impl FilterSettings {
                 }
                 let words = stopwords.get_or_insert_default();
                 inline_file(words, stopwords_path, "stopwords", folder)?;
-                let lists: Vec<_> = words.iter().map(stop_words).collect::<Result<_>>()?;
+                let lists: Vec<_> =
+                    words.iter().flat_map(stop_words_of).map(expand).collect::<Result<_>>()?;
                 *words = Entries::numbered(lists.concat());
                 Ok(())
             }
@@ -194,23 +221,6 @@ impl FilterSettings {
             _ => Ok(()),
         }
     }
-}
-
-/// The words that an entry of a stop list stands for: itself, or a bundled list.
-fn stop_words(entry: &str) -> Result<Vec<&str>> {
-    let name = entry.strip_prefix('_').and_then(|rest| rest.strip_suffix('_'));
-    let list = match name {
-        Some("chinese") => CHINESE_STOP_WORDS,
-        Some("english") => ENGLISH_STOP_WORDS,
-        Some("none") => "",
-        Some(name) if name.len() > 2 && name.bytes().all(|c| c.is_ascii_lowercase()) => {
-            let known = "`_chinese_`, `_english_`, `_none_`";
-            return Err(fault(&format!("unknown stop list `{entry}`, expected one of"), known));
-        }
-        _ => return Ok(vec![entry]),
-    };
-    let lines = list.lines().filter(|line| !line.starts_with('#'));
-    Ok(lines.flat_map(str::split_whitespace).collect())
 }
 
 fn inline_file(

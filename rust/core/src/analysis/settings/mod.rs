@@ -1,21 +1,25 @@
-//! Elasticsearch's `analysis` settings: finding one analyzer in them, and writing it back.
+//! Elasticsearch's `analysis` settings: reading one analyzer from them, and writing it back.
 
+mod analysis;
 mod components;
 mod pinyin;
+mod stop_list;
 mod values;
 
 use std::path::Path;
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
-use serde_json::{Map, Value, json};
+use serde_json::{Value, json};
 
 pub(super) use components::{
     CharFilterSettings, FilterSettings, Form, StemmerName, TokenizerSettings,
 };
 pub(super) use pinyin::PinyinSettings;
+pub use stop_list::stop_words_of;
 pub(super) use values::{Entries, RuleResult, check_entry_length};
 
+use self::analysis::{Analysis, Definitions};
 use crate::{Error, Result};
 
 /// The most filters of either kind in a chain.
@@ -36,6 +40,12 @@ pub struct Settings {
     pub(super) char_filter: Vec<CharFilterSettings>,
     pub(super) tokenizer: TokenizerSettings,
     pub(super) filter: Vec<FilterSettings>,
+    /// The positions between the values of a field, if the settings name a number.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub position_increment_gap: Option<u32>,
+    /// The same for offsets.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub offset_gap: Option<u32>,
 }
 
 impl Default for Settings {
@@ -55,12 +65,17 @@ impl Settings {
             .map_err(|error| fault("the settings are not JSON", error))?;
         let analysis = Analysis::find(root, name)?;
         let (name, definition) = analysis.definition(name)?;
-        let chain = read::<Definition>(&definition, &format!("analyzer `{name}`"))?.chain()?;
+        let definition: Definition = read(&definition, &format!("analyzer `{name}`"))?;
+        let Definition { position_increment_gap, offset_gap, .. } = definition;
+        let chain = definition.chain()?;
         let mut settings = Self {
+            position_increment_gap,
+            offset_gap,
             char_filter: components(&chain.char_filter, &analysis.char_filter, "char_filter")?,
             tokenizer: component(&chain.tokenizer, &analysis.tokenizer, "tokenizer")?,
             filter: components(&chain.filter, &analysis.filter, "filter")?,
         };
+        settings.spell_out_ik();
         for filter in &mut settings.char_filter {
             filter.inline_lists(folder)?;
         }
@@ -70,65 +85,27 @@ impl Settings {
         Ok(settings)
     }
 
+    /// IK's tokenizers also fold width and case, and drop punctuation.
+    fn spell_out_ik(&mut self) {
+        let ik;
+        (self.tokenizer, ik) = match self.tokenizer {
+            TokenizerSettings::IkSmart(ik) => (TokenizerSettings::Precise {}, ik),
+            TokenizerSettings::IkMaxWord(ik) => (TokenizerSettings::Search {}, ik),
+            _ => return,
+        };
+        let form = if ik.enable_lowercase { Form::NfkcCf } else { Form::Nfkc };
+        let folds = |filter: &_| matches!(filter, CharFilterSettings::IcuNormalizer { name, .. } if *name == form);
+        if !self.char_filter.iter().any(folds) {
+            self.char_filter.push(CharFilterSettings::IcuNormalizer { name: form, _mode: None });
+        }
+        if !self.filter.iter().any(|filter| matches!(filter, FilterSettings::Punctuation {})) {
+            self.filter.insert(0, FilterSettings::Punctuation {});
+        }
+    }
+
     /// The settings as JSON that needs no file. Equal chains give equal text.
     pub fn to_json(&self) -> String {
         json!({"analysis": {"analyzer": {"default": self}}}).to_string()
-    }
-}
-
-type Definitions = Map<String, Value>;
-
-#[derive(Default, Deserialize)]
-#[serde(default, deny_unknown_fields)]
-struct Analysis {
-    analyzer: Definitions,
-    char_filter: Definitions,
-    tokenizer: Definitions,
-    filter: Definitions,
-    /// For keyword fields; no analyzer can refer to them.
-    #[serde(rename = "normalizer")]
-    _normalizer: Definitions,
-}
-
-impl Analysis {
-    fn find(mut value: Value, name: Option<&str>) -> Result<Self> {
-        // `GET /my-index/_settings` wraps its answer in the name of the index.
-        if let Some(index) = value.as_object().filter(|indexes| indexes.len() == 1)
-            && let Some(inner) = index.values().find(|inner| inner.get("settings").is_some())
-        {
-            value = inner.clone();
-        }
-        for wrapper in ["settings", "index", "analysis"] {
-            if value.get("analysis").is_none_or(|_| wrapper == "analysis")
-                && let Some(inner) = value.get_mut(wrapper)
-            {
-                value = inner.take();
-            }
-        }
-        let is_one_chain = value.get("analyzer").is_none()
-            && ["tokenizer", "type"].iter().any(|key| value.get(key).is_some());
-        if is_one_chain {
-            value = json!({"analyzer": {name.unwrap_or("default"): value}});
-        }
-        read(&value, "the analysis settings")
-    }
-
-    fn definition<'a>(&'a self, name: Option<&'a str>) -> Result<(&'a str, Value)> {
-        let names: Vec<&str> = self.analyzer.keys().map(String::as_str).collect();
-        let name = match (name, &names[..]) {
-            (Some(name), _) | (None, &[name]) => name,
-            (None, []) => return Err(fault("the settings", "they define no analyzer")),
-            (None, _) if names.contains(&"default") => "default",
-            (None, _) => return Err(fault("name one of the analyzers", quoted(names))),
-        };
-        match self.analyzer.get(name) {
-            Some(definition) => Ok((name, definition.clone())),
-            None if BUILT_IN.contains(&name) => Ok((name, json!({"type": name}))),
-            None => Err(fault(
-                &format!("unknown analyzer `{name}`, expected one of"),
-                quoted(names.into_iter().chain(BUILT_IN)),
-            )),
-        }
     }
 }
 
@@ -146,6 +123,16 @@ struct Definition {
     char_filter: Option<Value>,
     tokenizer: Option<Value>,
     filter: Option<Value>,
+    #[serde(default, deserialize_with = "optional_scalar")]
+    position_increment_gap: Option<u32>,
+    #[serde(default, deserialize_with = "optional_scalar")]
+    offset_gap: Option<u32>,
+}
+
+fn optional_scalar<'de, D: serde::Deserializer<'de>>(
+    deserializer: D,
+) -> std::result::Result<Option<u32>, D::Error> {
+    values::scalar(deserializer).map(Some)
 }
 
 /// The components of an analyzer, each still a name or a definition.
@@ -189,9 +176,10 @@ fn components<T: DeserializeOwned>(
     role: &str,
 ) -> Result<Vec<T>> {
     let list = match list {
-        Value::Null => &[],
-        Value::Array(list) => list.as_slice(),
-        one => std::slice::from_ref(one),
+        Value::Null => Vec::new(),
+        Value::Array(list) => list.clone(),
+        Value::String(names) => names.split(',').map(|name| name.trim().into()).collect(),
+        one => vec![one.clone()],
     };
     if list.len() > MAX_FILTERS {
         return Err(fault(role, format!("the limit is {MAX_FILTERS} in a chain")));
@@ -206,6 +194,7 @@ fn component<T: DeserializeOwned>(value: &Value, defined: &Definitions, role: &s
         return read(value, &kind.map_or(role.into(), |kind| format!("{role} `{kind}`")));
     };
     match defined.get(name) {
+        None if name == "porter_stem" => read(&json!({"type": "stemmer"}), role),
         Some(definition) => read(definition, &format!("{role} `{name}`")),
         None if defined.is_empty() => read(&json!({"type": name}), role),
         None => {

@@ -10,7 +10,7 @@ use serde_json::Value;
 
 use super::fault;
 use crate::text::MAX_TOKEN_LENGTH;
-use crate::text::encoding::{UTF_8, decode};
+use crate::text::encoding::{UTF_8, decode, tidy_list};
 use crate::{Error, Result};
 
 /// On failure, what is wrong with one rule; [`Entries::try_for_each`] adds where it stands.
@@ -52,16 +52,20 @@ impl Entries {
                 "it holds NUL characters, as UTF-16 does; save the file as UTF-8",
             ));
         }
-        let text = text.replace("\r\n", "\n").replace('\u{FEFF}', "");
-        let lines = text.split(['\n', '\r']).map(str::trim);
+        let text = tidy_list(&text);
+        let is_comment = |line: &str| line.trim_start().starts_with('#');
         Ok(Self {
             file: Some(file),
-            ..Self::numbered(lines.map(|line| if line.starts_with('#') { "" } else { line }))
+            ..Self::numbered(text.lines().map(|line| if is_comment(line) { "" } else { line }))
         })
     }
 
     pub fn numbered<'a>(entries: impl IntoIterator<Item = &'a str>) -> Self {
-        let numbered = (1..).zip(entries.into_iter().map(|entry| entry.trim().to_owned()));
+        let numbered = (1..).zip(entries.into_iter().map(|entry| {
+            // A side of a mapping may be a full-width space.
+            let is_side = entry.trim().starts_with("=>") || entry.trim().ends_with("=>");
+            if is_side { entry.trim_ascii() } else { entry.trim() }.to_owned()
+        }));
         Self { file: None, numbered: numbered.filter(|(_, entry)| !entry.is_empty()).collect() }
     }
 
@@ -91,13 +95,26 @@ impl Serialize for Entries {
 }
 
 impl<'de> Deserialize<'de> for Entries {
+    /// As in Elasticsearch, one string is a list with commas, unless a comma is part of a mapping.
     fn deserialize<D: Deserializer<'de>>(deserializer: D) -> std::result::Result<Self, D::Error> {
         let value = Value::deserialize(deserializer)?;
-        let list = value.as_array().map_or(std::slice::from_ref(&value), |list| list);
-        let entries: Option<Vec<&str>> = list.iter().map(Value::as_str).collect();
-        let entries = entries.ok_or_else(|| D::Error::custom("expected a list of strings"))?;
-        Ok(Self::numbered(entries))
+        let is_list =
+            |text: &&str| !text.contains("=>") || text.split(',').all(|one| one.contains("=>"));
+        match value.as_str().filter(is_list) {
+            Some(list) => Ok(Self::numbered(list.split(','))),
+            None => rules(value).map_err(D::Error::custom),
+        }
     }
+}
+
+/// Reads a list whose entries hold commas, so that one string is one entry.
+pub(super) fn rules<'de, D: Deserializer<'de>>(
+    deserializer: D,
+) -> std::result::Result<Entries, D::Error> {
+    let value = Value::deserialize(deserializer)?;
+    let list = value.as_array().map_or(std::slice::from_ref(&value), |list| list);
+    let entries: Option<Vec<&str>> = list.iter().map(Value::as_str).collect();
+    Ok(Entries::numbered(entries.ok_or_else(|| D::Error::custom("expected a list of strings"))?))
 }
 
 /// Reads a number or a boolean, which Elasticsearch gives back as a string.

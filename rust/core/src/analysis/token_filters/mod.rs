@@ -1,8 +1,10 @@
 //! Token filters. They drop, add or rewrite tokens, and never move one.
 
 mod edge_ngram;
+mod english;
 pub(super) mod part_of_speech;
 mod pinyin;
+mod stop;
 pub(super) mod synonyms;
 mod term_filter;
 
@@ -13,6 +15,7 @@ use frostem::Algorithm;
 use self::edge_ngram::EdgeNgram;
 use self::part_of_speech::PartOfSpeech;
 use self::pinyin::Pinyin;
+use self::stop::StopWords;
 use self::synonyms::Synonyms;
 use self::term_filter::TermFilter;
 use crate::analysis::Scratch;
@@ -59,6 +62,10 @@ impl TokenFilter {
             FilterSettings::Asciifolding { preserve_original: true } => {
                 Self::Both(TermFilter::Ascii)
             }
+            FilterSettings::Stconvert(_) => Self::Term(TermFilter::Simplify),
+            FilterSettings::Stemmer { language: StemmerName::English } => {
+                Self::Term(TermFilter::English)
+            }
             FilterSettings::PorterStem {}
             | FilterSettings::Stemmer { language: StemmerName::Porter } => {
                 Self::Term(TermFilter::Stem(Algorithm::Porter))
@@ -93,7 +100,7 @@ impl TokenFilter {
                 })
             }
             FilterSettings::Synonym { synonyms, expand, lenient, .. } => Self::Synonyms(
-                Synonyms::new(synonyms, (*expand, *lenient), folding, &term_filters)?,
+                Synonyms::new(synonyms, (*expand, *lenient), folding, &term_filters, segmenter)?,
             ),
             FilterSettings::PartOfSpeech { keep, drop } => {
                 Self::PartOfSpeech(PartOfSpeech::new(keep.as_ref(), drop, segmenter, tagger)?)
@@ -122,26 +129,8 @@ impl TokenFilter {
             Self::Pinyin(filter) => filter.apply(text, &mut scratch.grid, tokens),
             Self::EdgeNgram(filter) => filter.apply(tokens),
             Self::Length(allowed) => tokens.retain(|_, term| allowed.contains(&term.len())),
-            Self::Synonyms(synonyms) => synonyms.apply(text, &scratch.grid, tokens),
+            Self::Synonyms(synonyms) => synonyms.apply(text, scratch, tokens),
             Self::PartOfSpeech(filter) => filter.apply(text, &mut scratch.tagging, tokens),
         }
-    }
-}
-
-pub(crate) struct StopWords {
-    words: Trie<()>,
-    ignore_case: bool,
-    /// False keeps a stop word that ends the text: someone may still be typing a longer word.
-    remove_trailing: bool,
-}
-
-impl StopWords {
-    fn apply(&self, text: &Filtered, tokens: &mut Tokens) {
-        let spared_end = (!self.remove_trailing).then_some(text.text().len() as u32);
-        tokens.retain(|token, term| {
-            let lower = self.ignore_case.then(|| TermFilter::Lowercase.apply(term)).flatten();
-            self.words.get(lower.as_deref().unwrap_or(term)).is_none()
-                || Some(token.span.end) == spared_end
-        });
     }
 }

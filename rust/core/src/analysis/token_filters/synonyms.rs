@@ -1,20 +1,20 @@
 //! Synonyms in Solr's format.
 //!
-//! An entry is matched by its units, so it does not matter into how many words it is cut. A match
-//! must start and end where words do: 和服 is not found in 产品和服务.
+//! An entry is matched by its units, so it does not matter into how many words it is cut. Like a
+//! dictionary entry, it breaks no word that the model is sure of: 和服 is not found in 产品和服务.
 
 use std::ops::Range;
 
 use foldhash::HashMap;
 
 use super::term_filter::TermFilter;
-use crate::Result;
+use crate::analysis::Scratch;
 use crate::analysis::char_filters::{Filtered, Folding};
 use crate::analysis::settings::{Entries, RuleResult, check_entry_length};
-use crate::analysis::tokenizer::Grid;
 use crate::analysis::tokens::{TokenKind, Tokens};
 use crate::analysis::trie::{Node, Trie};
 use crate::text::Span;
+use crate::{Result, Segmenter};
 
 /// Follows each unit of a key, so that `data base` is not `database`.
 const UNIT_END: u32 = u32::MAX;
@@ -41,8 +41,8 @@ struct Entry {
     rules: Vec<usize>,
 }
 
-#[derive(Debug, Default)]
 pub(crate) struct Synonyms {
+    segmenter: Segmenter,
     ids: Trie<EntryId>,
     entries: Vec<Entry>,
     /// What each rule gives. Stored once a rule, since a line of n entries has n² pairs.
@@ -59,8 +59,15 @@ impl Synonyms {
         (expand, lenient): (bool, bool),
         folding: &mut Folding,
         term_filters: &[TermFilter],
+        segmenter: &Segmenter,
     ) -> Result<Self> {
-        let mut synonyms = Self { term_filters: term_filters.to_vec(), ..Self::default() };
+        let mut synonyms = Self {
+            segmenter: segmenter.clone(),
+            ids: Trie::default(),
+            entries: Vec::new(),
+            outputs: Vec::new(),
+            term_filters: term_filters.to_vec(),
+        };
         rules.try_for_each(|rule| match synonyms.add_rule(rule, expand, folding) {
             Err(_) if lenient => Ok(()),
             result => result,
@@ -118,11 +125,11 @@ impl Synonyms {
     }
 
     /// The leftmost-longest matches, each as its positions and its entry.
-    fn find(&self, text: &[u32], grid: &Grid) -> Vec<(Range<usize>, EntryId)> {
+    fn find(&self, text: &[u32], scratch: &Scratch) -> Vec<(Range<usize>, EntryId)> {
         let mut matches = Vec::new();
         let mut start = 0;
-        while start < grid.units.len() {
-            let longest = self.longest_at(start, text, grid);
+        while start < scratch.grid.units.len() {
+            let longest = self.longest_at(start, text, scratch);
             start = longest.as_ref().map_or(start + 1, |(found, _)| found.end);
             matches.extend(longest);
         }
@@ -133,11 +140,13 @@ impl Synonyms {
         &self,
         start: usize,
         text: &[u32],
-        grid: &Grid,
+        scratch: &Scratch,
     ) -> Option<(Range<usize>, EntryId)> {
-        if !grid.word_starts_at(start) {
-            return None;
-        }
+        let (grid, cut) = (&scratch.grid, self.segmenter.last_cut(&scratch.segmenter));
+        let is_word = |found: &Range<usize>| {
+            grid.word_starts_at(found.start) && grid.word_ends_at(found.end)
+                || cut.yields_to(grid.span_of(found.clone()))
+        };
         let mut node = Node::ROOT;
         let nodes = grid.units[start..].iter().map_while(|unit| {
             let term = TermFilter::apply_all(&self.term_filters, &text[unit.span.range()]);
@@ -147,9 +156,7 @@ impl Synonyms {
         (start + 1..)
             .zip(nodes)
             .filter_map(|(end, node)| Some((start..end, *self.ids.value(node)?)))
-            .filter(|(found, id)| {
-                grid.word_ends_at(found.end) && !self.entries[*id].rules.is_empty()
-            })
+            .filter(|(found, id)| !self.entries[*id].rules.is_empty() && is_word(found))
             .last()
     }
 
@@ -161,12 +168,12 @@ impl Synonyms {
         outputs
     }
 
-    pub fn matches(&self, text: &[u32], grid: &Grid) -> impl Iterator<Item = SynonymMatch> {
-        self.find(text, grid).into_iter().map(|(positions, id)| {
+    pub fn matches(&self, text: &[u32], scratch: &Scratch) -> impl Iterator<Item = SynonymMatch> {
+        self.find(text, scratch).into_iter().map(|(positions, id)| {
             let outputs = self.outputs_of(id);
             let others = outputs.iter().filter(|&&output| output != id);
             SynonymMatch {
-                span: grid.span_of(positions),
+                span: scratch.grid.span_of(positions),
                 keeps_original: outputs.contains(&id),
                 alternatives: others.map(|&id| self.entries[id].text.clone()).collect(),
             }
@@ -175,8 +182,8 @@ impl Synonyms {
 
     /// Adds one token for each form, the matched one included: a text and a query then share a
     /// term even if they hold different forms, each cut into several words.
-    pub fn apply(&self, text: &Filtered, grid: &Grid, tokens: &mut Tokens) {
-        let matches = self.find(text.text(), grid);
+    pub fn apply(&self, text: &Filtered, scratch: &Scratch, tokens: &mut Tokens) {
+        let matches = self.find(text.text(), scratch);
         if matches.is_empty() {
             return;
         }
@@ -195,7 +202,7 @@ impl Synonyms {
         for (positions, id) in matches {
             for &output in &outputs[&id] {
                 let term = TermFilter::apply_all(&self.term_filters, &self.entries[output].text);
-                let token = grid.token(positions.clone(), TokenKind::Synonym);
+                let token = scratch.grid.token(positions.clone(), TokenKind::Synonym);
                 tokens.push_with_term(token, &term);
             }
         }

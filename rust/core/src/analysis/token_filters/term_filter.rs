@@ -6,12 +6,14 @@ use frostem::{Algorithm, Stemmer};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::analysis::char_filters::accents::ascii_spelling;
-use crate::text::{self, kind::is_common_han};
+use crate::text::{self, fold::simplify, kind::is_common_han};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum TermFilter {
     Lowercase,
     Ascii,
+    Simplify,
+    English,
     Stem(Algorithm),
 }
 
@@ -19,9 +21,14 @@ impl TermFilter {
     /// The new term, if it differs.
     pub fn apply(self, term: &[u32]) -> Option<Vec<u32>> {
         match self {
-            Self::Lowercase => {
-                let lower = term.iter().map(|&c| lowercase(c));
-                (!lower.clone().eq(term.iter().copied())).then(|| lower.collect())
+            Self::Lowercase => convert(term, lowercase),
+            Self::Simplify => convert(term, simplify),
+            Self::English => {
+                // As in Lucene, mp3s and e-mails are stemmed. Addresses are not.
+                let is_plain = |c: &char| c.is_ascii_alphanumeric() || "'-_".contains(*c);
+                let plain = |&c: &u32| char::from_u32(c).filter(is_plain);
+                let word: String = term.iter().map(plain).collect::<Option<_>>()?;
+                Some(text::from_str(&super::english::stem(&word))).filter(|stem| stem != term)
             }
             Self::Ascii => {
                 let may_change = |&c: &u32| c >= 0x80 && !is_common_han(c);
@@ -43,6 +50,11 @@ impl TermFilter {
             .iter()
             .fold(term.into(), |term, filter| filter.apply(&term).map_or(term, Into::into))
     }
+}
+
+fn convert(term: &[u32], change: fn(u32) -> u32) -> Option<Vec<u32>> {
+    let new = term.iter().map(|&c| change(c));
+    (!new.clone().eq(term.iter().copied())).then(|| new.collect())
 }
 
 fn lowercase(c: u32) -> u32 {

@@ -54,7 +54,7 @@ impl Sounds {
 }
 
 fn filter(analyzer: &Analyzer, text: &[u32], filtered: &mut Filtered) -> Result<()> {
-    analyzer.check_length(text.len())?;
+    analyzer.check(text)?;
     analyzer.filter_chars(text, filtered);
     Ok(())
 }
