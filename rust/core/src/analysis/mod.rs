@@ -5,6 +5,7 @@
 //! leaves a gap.
 
 mod char_filters;
+pub mod lucene;
 mod settings;
 #[cfg(feature = "tantivy")]
 mod tantivy;
