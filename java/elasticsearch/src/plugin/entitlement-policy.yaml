@@ -1,0 +1,2 @@
+ALL-UNNAMED:
+  - load_native_libraries

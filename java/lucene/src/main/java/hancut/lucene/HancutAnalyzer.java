@@ -1,0 +1,52 @@
+package hancut.lucene;
+
+import java.io.IOException;
+import java.io.Reader;
+import java.io.StringReader;
+import java.io.UncheckedIOException;
+import org.apache.lucene.analysis.Analyzer;
+import org.apache.lucene.analysis.Tokenizer;
+import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
+
+/** A {@link HancutTokenizer}, which needs no filters. */
+public class HancutAnalyzer extends Analyzer {
+  /** Keeps a phrase from running across the values of a field, as the servers do. */
+  private static final int POSITION_GAP = 100;
+
+  private final Engine engine;
+  private final Stream stream;
+
+  /** An analyzer with the bundled model and the default stop words. */
+  public HancutAnalyzer(Stream stream) {
+    this(new Engine(), stream);
+  }
+
+  /** An analyzer on an engine, which stays the caller's to close. */
+  public HancutAnalyzer(Engine engine, Stream stream) {
+    this.engine = engine;
+    this.stream = stream;
+  }
+
+  @Override
+  protected TokenStreamComponents createComponents(String field) {
+    return new TokenStreamComponents(new HancutTokenizer(engine, stream));
+  }
+
+  @Override
+  public int getPositionIncrementGap(String field) {
+    return POSITION_GAP;
+  }
+
+  /** Folds the text of a wildcard, fuzzy or range query as the terms in the index were. */
+  @Override
+  protected Reader initReaderForNormalization(String field, Reader reader) {
+    try (Tokenizer folder = new HancutTokenizer(attributeFactory(field), engine, Stream.FOLDED)) {
+      folder.setReader(reader);
+      folder.reset();
+      folder.incrementToken();
+      return new StringReader(folder.getAttribute(CharTermAttribute.class).toString());
+    } catch (IOException cause) {
+      throw new UncheckedIOException(cause);
+    }
+  }
+}

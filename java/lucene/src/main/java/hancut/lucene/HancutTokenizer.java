@@ -1,0 +1,90 @@
+package hancut.lucene;
+
+import java.io.IOException;
+import org.apache.lucene.analysis.Tokenizer;
+import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
+import org.apache.lucene.analysis.tokenattributes.OffsetAttribute;
+import org.apache.lucene.analysis.tokenattributes.PositionIncrementAttribute;
+import org.apache.lucene.analysis.tokenattributes.PositionLengthAttribute;
+import org.apache.lucene.analysis.tokenattributes.TypeAttribute;
+import org.apache.lucene.util.AttributeFactory;
+
+/** Gives one of hancut's streams. Terms are folded: lower case, half width and Simplified. */
+public final class HancutTokenizer extends Tokenizer {
+  private static final String[] TYPES = {"word", "unit", "pinyin"};
+
+  private final CharTermAttribute term = addAttribute(CharTermAttribute.class);
+  private final OffsetAttribute offsets = addAttribute(OffsetAttribute.class);
+  private final PositionIncrementAttribute increment =
+      addAttribute(PositionIncrementAttribute.class);
+  private final PositionLengthAttribute length = addAttribute(PositionLengthAttribute.class);
+  private final TypeAttribute type = addAttribute(TypeAttribute.class);
+
+  private final Engine engine;
+  private final int stream;
+  private final Piece piece = new Piece();
+  private int at;
+  private int end;
+  private int skipped;
+
+  /** A tokenizer with Lucene's usual attributes. */
+  public HancutTokenizer(Engine engine, Stream stream) {
+    this(DEFAULT_TOKEN_ATTRIBUTE_FACTORY, engine, stream.number());
+  }
+
+  HancutTokenizer(AttributeFactory factory, Engine engine, int stream) {
+    super(factory);
+    this.engine = engine;
+    this.stream = stream;
+  }
+
+  @Override
+  public boolean incrementToken() throws IOException {
+    while (at == end) {
+      if (piece.isLast) {
+        return false;
+      }
+      skipped += piece.skipped();
+      piece.advance(input, engine, stream);
+      at = Piece.HEADER_SIZE;
+      end = piece.end();
+    }
+    clearAttributes();
+    int[] tokens = piece.tokens;
+    int termStart = tokens[at + Piece.TERM_START];
+    term.copyBuffer(piece.terms, termStart, tokens[at + Piece.TERM_END] - termStart);
+    offsets.setOffset(
+        correctOffset(piece.start + tokens[at + Piece.START]),
+        correctOffset(piece.start + tokens[at + Piece.END]));
+    increment.setPositionIncrement(skipped + tokens[at + Piece.INCREMENT]);
+    length.setPositionLength(tokens[at + Piece.LENGTH]);
+    type.setType(TYPES[tokens[at + Piece.TYPE]]);
+    skipped = 0;
+    at += Piece.TOKEN_SIZE;
+    return true;
+  }
+
+  @Override
+  public void reset() throws IOException {
+    super.reset();
+    engine.refreshIfDue();
+  }
+
+  @Override
+  public void end() throws IOException {
+    super.end();
+    int last = correctOffset(piece.start + piece.length);
+    offsets.setOffset(last, last);
+    increment.setPositionIncrement(skipped + piece.skipped());
+  }
+
+  @Override
+  public void close() throws IOException {
+    super.close();
+    piece.shrink();
+    piece.clear();
+    at = 0;
+    end = 0;
+    skipped = 0;
+  }
+}

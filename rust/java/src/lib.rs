@@ -1,0 +1,141 @@
+//! The native methods of `hancut.lucene.Native`. No panic leaves them: each becomes an exception.
+
+mod shared;
+
+use std::cell::RefCell;
+use std::path::Path;
+
+use hancut_core::analysis::lucene::{Options, Piece, Stream, Workspace};
+use jni::errors::ThrowRuntimeExAndDefault;
+use jni::objects::{JCharArray, JClass, JIntArray, JObjectArray, JString};
+use jni::strings::JNIString;
+use jni::sys::{jboolean, jint, jlong};
+use jni::{Env, EnvUnowned, jni_mangle, jni_str};
+
+use shared::Handle;
+
+/// The numbers that come before the tokens in Java's array.
+const HEADER: usize = 4;
+
+thread_local!(static WORKSPACE: RefCell<(Vec<u16>, Workspace)> = RefCell::default());
+
+#[derive(Debug, thiserror::Error)]
+enum Fault {
+    #[error(transparent)]
+    Input(#[from] hancut_core::Error),
+    #[error(transparent)]
+    Jni(#[from] jni::errors::Error),
+}
+
+/// Runs the body of a native method. Servers answer `IllegalArgumentException` with status 400.
+fn guard<'a, T: Default>(
+    mut env: EnvUnowned<'a>,
+    body: impl FnOnce(&mut Env<'a>) -> Result<T, Fault>,
+) -> T {
+    let outcome = env.with_env(|env| match body(env) {
+        Ok(value) => Ok(value),
+        Err(Fault::Jni(error)) => Err(error),
+        Err(Fault::Input(error)) => {
+            let class = jni_str!("java/lang/IllegalArgumentException");
+            env.throw_new(class, JNIString::from(error.to_string())).map(|()| T::default())
+        }
+    });
+    outcome.resolve::<ThrowRuntimeExAndDefault>()
+}
+
+/// What `open` returned. Java keeps it until `free`, and calls that only when no call is running.
+#[derive(Clone, Copy, Default)]
+#[repr(transparent)]
+pub struct Address(jlong);
+
+impl Address {
+    fn handle(&self) -> &Handle {
+        // SAFETY: only `open` makes an address, and Java does not use one after `free`.
+        unsafe { &*(self.0 as *const Handle) }
+    }
+}
+
+/// Loads what the settings name. `pairs` holds a name and a value in turn.
+#[jni_mangle("hancut.lucene.Native")]
+pub fn open<'a>(
+    env: EnvUnowned<'a>,
+    _: JClass<'a>,
+    folder: JString<'a>,
+    pairs: JObjectArray<'a, JString<'a>>,
+) -> Address {
+    guard(env, |env| {
+        let mut strings = Vec::new();
+        for at in 0..pairs.len(env)? {
+            let string = pairs.get_element(env, at)?;
+            strings.push(string.try_to_string(env)?);
+            env.delete_local_ref(string);
+        }
+        let pairs = strings.as_chunks().0.iter().cloned();
+        let options = Options::new(Path::new(&folder.try_to_string(env)?), pairs)?;
+        Ok(Address(Box::into_raw(Box::new(Handle::new(options)?)) as jlong))
+    })
+}
+
+/// Writes a piece's header and tokens to `tokens`, and their text to `terms`.
+///
+/// Returns 0, or the length that the arrays need if one of them is too short.
+#[jni_mangle("hancut.lucene.Native")]
+pub fn analyze<'a>(
+    env: EnvUnowned<'a>,
+    _: JClass<'a>,
+    address: Address,
+    stream: jint,
+    text: JCharArray<'a>,
+    length: jint,
+    done: jint,
+    is_last: jboolean,
+    tokens: JIntArray<'a>,
+    terms: JCharArray<'a>,
+    capacity: jint,
+) -> jint {
+    guard(env, |env| {
+        WORKSPACE.with_borrow_mut(|(units, workspace)| {
+            units.resize(length as usize, 0);
+            text.get_region(env, 0, units)?;
+            let piece = Piece { text: units, done: done as usize, is_last };
+            let stream = Stream::ALL[stream as usize];
+            let output = address.handle().streams()?.analyze(stream, piece, workspace)?;
+            let numbers: &[jint] = bytemuck::cast_slice(&output.tokens);
+            let needed = output.terms.len().max(output.tokens.len());
+            if needed > capacity as usize {
+                return Ok(needed as jint);
+            }
+            let count = output.tokens.len() as u32;
+            let header: [_; HEADER] = [count, output.skipped, output.next_start, output.next_done];
+            tokens.set_region(env, 0, bytemuck::cast_slice(&header))?;
+            tokens.set_region(env, HEADER as jint, numbers)?;
+            terms.set_region(env, 0, &output.terms)?;
+            Ok(0)
+        })
+    })
+}
+
+/// See [`Handle::refresh`].
+#[jni_mangle("hancut.lucene.Native")]
+pub fn refresh<'a>(env: EnvUnowned<'a>, _: JClass<'a>, address: Address) -> JString<'a> {
+    guard(env, |env| Ok(JString::from_str(env, address.handle().refresh()?)?))
+}
+
+/// See [`Handle::release`].
+#[jni_mangle("hancut.lucene.Native")]
+pub fn release<'a>(env: EnvUnowned<'a>, _: JClass<'a>, address: Address) {
+    guard(env, |_| {
+        address.handle().release();
+        Ok(())
+    })
+}
+
+/// Frees the handle itself.
+#[jni_mangle("hancut.lucene.Native")]
+pub fn free<'a>(env: EnvUnowned<'a>, _: JClass<'a>, address: Address) {
+    guard(env, |_| {
+        // SAFETY: `open` made this of a box, and Java frees it once, after its last use.
+        drop(unsafe { Box::from_raw(address.0 as *mut Handle) });
+        Ok(())
+    })
+}
