@@ -1,0 +1,155 @@
+"""The plugin beside Lucene's `cjk` and smartcn, and IK. Run `scripts/build-plugins` first.
+
+    python benchmarks/plugin.py ranking ../shared/data     # nDCG@10 and phrases, in OpenSearch
+    python benchmarks/plugin.py indexing ../shared/data    # indexing time and size, in OpenSearch
+    python benchmarks/plugin.py analysis ../shared/data    # JMH; further arguments go to it
+
+IK is the build of com.github.magese on Maven Central, which has the same algorithm as the plugin.
+"""
+
+from __future__ import annotations
+
+import argparse
+import os
+import random
+import re
+import subprocess
+import sys
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from pathlib import Path
+from statistics import mean, median
+from typing import Any
+
+from search_peers import RetrievalSet, print_row
+
+sys.path.append(str(Path(__file__).parent.parent / "scripts"))
+import nodes
+
+TARGET = nodes.ROOT / "java/benchmarks/target"
+FIELDS = {
+    "hancut": {
+        "analyzer": "hancut",
+        "search_analyzer": "hancut_search",
+        "search_quote_analyzer": "hancut_phrase",
+    },
+    "cjk": {"analyzer": "cjk"},
+    "smartcn": {"analyzer": "smartcn"},
+    "ik": {"analyzer": "ik_max_word", "search_analyzer": "ik_smart"},
+}
+Query = Callable[[str], dict[str, Any]]
+
+
+def match(kind: str = "match", **options: Any) -> Query:
+    return lambda text: {kind: {"text": {"query": text} | options}}
+
+
+def best(text: str) -> dict[str, Any]:
+    return {"bool": {"should": [match()(text), match(analyzer="hancut_phrase")(text)]}}
+
+
+RANKINGS = {
+    "hancut, match": ("hancut", match()),
+    "hancut, best query": ("hancut", best),
+    "hancut as the only analyzer": ("hancut", match(analyzer="hancut")),
+    "cjk": ("cjk", match()),
+    "smartcn": ("smartcn", match()),
+    "ik_max_word, by ik_smart": ("ik", match()),
+    "ik_max_word for both": ("ik", match(analyzer="ik_max_word")),
+}
+
+
+def load(node: nodes.Node, index: str, texts: list[str]) -> float:
+    """Make the index of that name anew, and return the seconds that its documents took."""
+    node("DELETE", f"{index}?ignore_unavailable=true")
+    settings = {"number_of_replicas": 0, "refresh_interval": -1}
+    mappings = {"properties": {"text": {"type": "text"} | FIELDS[index]}}
+    node("PUT", index, {"settings": settings, "mappings": mappings})
+    start = time.perf_counter()
+    node.add(index, ({"text": text} for text in texts))
+    return time.perf_counter() - start
+
+
+def search(node: nodes.Node, index: str, queries: Iterable[Any]) -> list[list[int]]:
+    """The numbers of the ten best documents for each query."""
+    common = {"_source": False, "track_total_hits": False}
+    lines = [line for query in queries for line in ({}, {"query": query} | common)]
+    answers = node("POST", f"{index}/_msearch", lines)["responses"]
+    return [[int(hit["_id"]) for hit in answer["hits"]["hits"]] for answer in answers]
+
+
+def phrases_found(node: nodes.Node, index: str, texts: list[str]) -> float:
+    """Of 1,000 random runs of Han characters, the percentage found in all their documents."""
+    rng = random.Random(0)
+    runs = [run for text in texts for run in re.findall("[\u4e00-\u9fff]{8,}", text)]
+    missed = []
+    for run in rng.choices(runs, k=1000):
+        length = rng.randint(1, 8)
+        part = run[rng.randint(0, len(run) - length) :][:length]
+        holding = {"ids": {"values": [str(n) for n, text in enumerate(texts) if part in text]}}
+        missed.append({"bool": {"filter": holding, "must_not": match("match_phrase")(part)}})
+    return 100 * mean(not hits for hits in search(node, index, missed))
+
+
+def ranking(node: nodes.Node, sets: list[RetrievalSet]) -> None:
+    scores, phrases = defaultdict(list), defaultdict(list)
+    for data in sets:
+        for index in FIELDS:
+            load(node, index, data.texts)
+            phrases[index].append(phrases_found(node, index, data.texts))
+        texts = [text for text, _ in data.queries]
+        for label, (index, query) in RANKINGS.items():
+            found = dict(zip(texts, search(node, index, map(query, texts)), strict=True))
+            scores[label].append(data.ndcg(found.__getitem__))
+    for title, table in (("nDCG@10", scores), ("% of phrases found everywhere", phrases)):
+        print()
+        print_row(title, [*(data.name for data in sets), "mean"])
+        for label, values in table.items():
+            print_row(label, [*values, mean(values)], 2)
+
+
+def indexing(node: nodes.Node, sets: list[RetrievalSet]) -> None:
+    texts = [text for data in sets for text in data.texts]
+    rounds = [{index: load(node, index, texts) for index in FIELDS} for _ in range(5)]
+    print_row(f"{len(texts):,} documents", ["seconds", "x cjk", "MB"])
+    # The first two rounds warm up the JVM.
+    seconds = {index: median(times[index] for times in rounds[2:]) for index in FIELDS}
+    for index, taken in seconds.items():
+        node("POST", f"{index}/_forcemerge?max_num_segments=1")
+        node("POST", f"{index}/_refresh")
+        size = node("GET", f"{index}/_stats/store")["_all"]["total"]["store"]["size_in_bytes"]
+        print_row(index, [taken, taken / seconds["cjk"], size / 1e6], 2)
+
+
+def analysis(text: Path, arguments: list[str]) -> None:
+    java = Path(
+        subprocess.check_output([nodes.MAVEN, "--java-home"], text=True).strip(), "bin/java"
+    )
+    classes = f"{TARGET / 'classes'}{os.pathsep}{(TARGET / 'classpath').read_text()}"
+    jmh = [java, "-cp", classes, "org.openjdk.jmh.Main", "-p", f"file={text}", *arguments]
+    subprocess.run(jmh, check=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(
+        description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
+    )
+    parser.add_argument("measure", choices=["ranking", "indexing", "analysis"])
+    parser.add_argument("data", type=Path, help="holds retrieval/ and timing/news.txt")
+    parser.add_argument("--queries", choices=["even", "odd", "all"], default="odd")
+    options, for_jmh = parser.parse_known_args()
+    build = ["-q", "-Pbenchmarks", "-pl", "benchmarks", "-am", "-Dmaven.test.skip", "package"]
+    subprocess.run([nodes.MAVEN, *build], check=True)
+    if options.measure == "analysis":
+        analysis(options.data / "timing/news.txt", for_jmh)
+        return
+    sets = RetrievalSet.read_all(options.data / "retrieval", options.queries)
+    with nodes.server("opensearch") as server:
+        server.install(TARGET / "peers.zip")
+        with server.node(java_options=["-Xms1g", "-Xmx1g"]) as node:
+            {"ranking": ranking, "indexing": indexing}[options.measure](node, sets)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,195 @@
+"""Stock queries, highlighters and filters on the plugin's analyzers, in real servers."""
+
+import json
+import random
+import re
+from pathlib import Path
+
+import pytest
+
+from reference_streams import TEXTS, streams
+
+DOCUMENTS = [
+    "南京市长江大桥于1968年通车。",
+    "颱風過後機場恢復運作",
+    "他在北京。大学的图书馆很大！",
+    "北京大学的Wi-Fi密码",
+    ["周末去爬山！！", "……", "雨伞别忘了。"],
+]
+HIGHLIGHTERS = ["unified", "plain", "fvh"]
+VECTORS = {"term_vector": "with_positions_offsets"}
+ALONE = {"search_analyzer": "hancut", "search_quote_analyzer": "hancut"}
+
+
+def test_the_server_gives_the_tokens_of_the_package(node):
+    for text in filter(None, [*TEXTS, "".join(DOCUMENTS[:4]) * 50]):
+        for name, expected in streams(text).items():
+            for role in ("analyzer", "tokenizer"):
+                tokens = node("POST", "_analyze", {role: name, "text": text})["tokens"]
+                keys = "token", "position", "start_offset", "end_offset"
+                assert [tuple(token[key] for key in keys) for token in tokens] == expected
+
+
+@pytest.mark.parametrize("field", [{}, ALONE], ids=["three analyzers", "hancut alone"])
+def test_stock_queries(index, field):
+    index = index(DOCUMENTS, field)
+    assert index.hits({"match": {"text": "长江大桥什么时候通车？"}})[0]["_id"] == "0"
+    assert index.find("match", "台风，机场", operator="and") == [1]
+    assert index.find("match", "伞") == [4]
+    assert index.find("match", "！") == []
+    assert index.find("match_phrase", "北京大学") == [3]
+    assert index.find("match_phrase", "北京。大学") == [2]
+    assert index.find("match_phrase", "市長江") == [0]
+    assert index.find("match_phrase", "wi fi") == [3]
+    assert index.find("match_phrase", "雨伞别") == [4]
+    assert index.find("match_phrase", "爬山雨伞", slop=20) == []
+    assert index.find("match_phrase_prefix", "大桥于19") == [0]
+    assert index.find("match_phrase_prefix", "北京大") == [3]
+    for kind in ("best_fields", "cross_fields", "phrase", "phrase_prefix", "bool_prefix"):
+        query = {"multi_match": {"query": "恢复运作", "fields": ["text"], "type": kind}}
+        assert [hit["_id"] for hit in index.hits(query)] == ["1"]
+    for text, found in {'北京 -"北京大学"': "2", "颱* AND 机场": "1", "W?": "3"}.items():
+        query = {"query_string": {"query": text, "fields": ["text"], "default_operator": "and"}}
+        assert [hit["_id"] for hit in index.hits(query)] == [found]
+
+
+def test_phrases_find_exactly_the_documents_that_hold_them(index):
+    rng = random.Random(0)
+    words = ["中华人民共和国", "人民", "大会", "会议", "的", "南京市", "长江", "市长", "，", "。"]
+    texts = ["".join(rng.choices(words, k=12)) for _ in range(100)]
+    index = index(texts)
+    for text in texts:
+        part = text[rng.randrange(len(text)) :][: rng.randint(1, 8)]
+        found = index.find("match_phrase", part)
+        holding = [number for number, other in enumerate(texts) if part in other]
+        if part.isalpha():
+            assert found == holding, part
+        elif part.strip("，。"):
+            assert set(found) >= set(holding), part
+
+
+@pytest.mark.parametrize("highlighter", HIGHLIGHTERS)
+def test_highlights_mark_the_original(index, highlighter):
+    index = index([*DOCUMENTS, "𠮷😀ﬁle存在ＧＰＵ伺服器……重５㎏"], VECTORS)
+
+    def marked(kind, text, **options):
+        return index.marked({kind: {"text": {"query": text} | options}}, highlighter)
+
+    assert marked("match", "台风的机场") == ["[颱風]過後[機場]恢復運作"]
+    assert marked("match", "长江大桥") == ["南京市[长江大桥]于1968年通车。"]
+    assert marked("match_phrase", "市长江") == ["南京[市长江]大桥于1968年通车。"]
+    assert marked("match", "雨伞") == ["[雨伞]别忘了。"]
+    assert marked("match", "gpu file kg") == ["𠮷😀[ﬁle]存在[ＧＰＵ]伺服器……重５[㎏]"]
+    # The fast vector highlighter counts a gap as slop.
+    slop = int(highlighter == "fvh")
+    [across] = marked("match_phrase", "在北京。大学", slop=slop)
+    assert across.replace("]。[", "。") == "他[在北京。大学]的图书馆很大！"
+
+
+@pytest.mark.usefixtures("opensearch_only")
+@pytest.mark.parametrize("highlighter", HIGHLIGHTERS)
+def test_html_strip(index, highlighter):
+    analysis = {"analyzer": {"html": {"char_filter": ["html_strip"], "tokenizer": "hancut"}}}
+    page = '<p class="note">咖啡&amp;<b>牛奶</b>半價。</p>'
+    index = index([page], {"analyzer": "html"} | VECTORS, analysis)
+    assert index.find("match", "note") == []
+    assert index.find("match_phrase", "牛奶半价") == [0]
+    expected = '<p class="note">[咖啡]&amp;<b>牛奶</b>[半價]。</p>'
+    assert index.marked({"match": {"text": "咖啡 半价"}}, highlighter) == [expected]
+
+
+def test_stop_filter(index):
+    analysis = {
+        "filter": {"dull": {"type": "stop", "stopwords": ["请问", "大学"]}},
+        "analyzer": {
+            "write": {"tokenizer": "hancut", "filter": ["dull"]},
+            "ask": {"tokenizer": "hancut_search", "filter": ["dull"]},
+        },
+    }
+    index = index(DOCUMENTS, {"analyzer": "write", "search_analyzer": "ask"}, analysis)
+    assert index.find("match", "请问机场", operator="and") == [1]
+    assert index.find("match", "大学") == []
+    assert index.find("match_phrase", "北京大学") == [3]
+
+
+@pytest.mark.usefixtures("opensearch_only")
+@pytest.mark.parametrize("source", ["synonyms", "synonyms_path"])
+@pytest.mark.parametrize("operator", ["or", "and"])
+def test_synonym_graph(node, index, source, operator):
+    rules = ["电脑, 计算机", "北大, 北京大学", "无线网 => Wi-Fi, 无线局域网", "我的世界, minecraft"]
+    (node.config / "synonyms.txt").write_text("\n".join(rules), "utf-8")
+    given = {"synonyms": rules, "synonyms_path": "synonyms.txt"}[source]
+    analysis = {
+        "filter": {"same": {"type": "synonym_graph", source: given}},
+        "analyzer": {"ask": {"tokenizer": "hancut_search", "filter": ["same"]}},
+    }
+    texts = [
+        "電腦價格",
+        "计算机价格",
+        "北大食堂",
+        "北京大学食堂",
+        "wi-fi",
+        "無線局域網",
+        "我的世界",
+    ]
+    index = index([*texts, "电视机和脑力格斗", "北京的大学"], {"search_analyzer": "ask"}, analysis)
+    expected = {
+        "电脑": [0, 1],
+        "計算機的價格": [0, 1],
+        "北大": [2, 3],
+        "北京大学的食堂": [2, 3],
+        "无线网": [4, 5],
+        "Minecraft": [6],
+    }
+    assert {text: index.find("match", text, operator=operator) for text in expected} == expected
+
+
+def test_a_long_value(index):
+    filler = "颱風過後機場恢復運作，" * 100_000
+    index = index([filler + "南京市长江大桥" + filler])
+    assert index.find("match_phrase", "运作，南京市长江大桥台风") == [0]
+
+
+@pytest.mark.parametrize("highlighter", ["unified", "plain"])
+def test_pinyin(index, highlighter):
+    pinyin = {
+        "type": "text",
+        "analyzer": "hancut_pinyin",
+        "search_analyzer": "hancut_pinyin_search",
+    }
+    texts = ["𠮷在重慶銀行上班", "西安市的绿地", "先后下年", "小米Pro手机", "好方案"]
+    index = index(texts, {"fields": {"pinyin": pinyin}})
+
+    def marked(text, kind="match_phrase"):
+        return sorted(index.marked({kind: {"text.pinyin": text}}, highlighter, "text.pinyin"))
+
+    bank = ["𠮷在[重慶銀行]上班"]
+    for text in ["chongqingyinhang", "Chong Qing yin hang", "cqyh", "重庆yinhang", "虫庆银行"]:
+        assert marked(text) == bank, text
+    assert marked("zhongqingyinhang") == bank
+    assert marked("chongqingyinh", "match_phrase_prefix") == bank
+    assert marked("xi'an") == ["[西安]市的绿地"]
+    assert marked("xian") == ["[先]后下年", "[西安]市的绿地"]
+    assert marked("xianshi") == ["[西安市]的绿地"]
+    assert marked("lvdi") == ["西安市的[绿地]"]
+    assert marked("fangan") == ["好[方案]"]
+    assert marked("xiaomi pro") == ["[小米Pro]手机"]
+    assert marked("yinhangchongqing") == []
+    assert marked("xian" * 30) == marked("xian " * 30) == []
+
+
+@pytest.mark.usefixtures("opensearch_only")
+def test_the_requests_in_the_manual(node):
+    (node.config / "hancut").mkdir(exist_ok=True)
+    (node.config / "hancut/brands.dic").write_text("蓝瘦香菇\n", "utf-8")
+    page = Path(__file__).parents[2].joinpath("docs/moving-from-ik.md").read_text("utf-8")
+    requests = re.findall(r"^(PUT|POST) /(\S+)\n(.*?)\n(?:\n|```)", page, re.M | re.S)
+    assert len(requests) > 10
+    for method, path, body in requests:
+        answer = node(method, path, json.loads(body))
+        if path.endswith("_search"):
+            [hit] = answer["hits"]["hits"]
+            assert ("highlight" in hit) == ("highlight" in body)
+    for name, shown in re.findall(r"\| `(hancut\w*)` \| .*: (.*) \|", page):
+        tokens = node("POST", "_analyze", {"analyzer": name, "text": "我的長江大橋"})["tokens"]
+        assert [token["token"] for token in tokens] == shown.split()
