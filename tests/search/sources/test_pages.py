@@ -173,6 +173,18 @@ def test_the_heading_of_a_hit():
     assert index.search("咖啡")[0].heading is None
 
 
+def test_pinyin_and_other_keys_of_the_front_matter(shell, fixtures):
+    site = str(fixtures / "site")
+    assert "'meta.writer'" in shell.index(site, "--field", "meta.writer:keyword", fails=True)
+    for _ in range(2):
+        shell.index(site, "--field", "meta.author:keyword", "--pinyin")
+    found = shell.run("search", "idx", "yingpan", "--filter", "meta.author:文档组")
+    assert found.startswith("1. site/guide/install.md")
+    assert "faq" not in found
+    shell.run("index", "plain", site)
+    assert "make a new one" in shell.run("index", "plain", site, "--pinyin", fails=True)
+
+
 def test_a_site_is_indexed_filtered_and_searched(shell):
     shell.write(
         "site/guide/bridge.md", PAGE + "\n## 参观 {#visit}\n\n[门票](https://example.org)免费。"

@@ -66,6 +66,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         default=[],
         help=f"make a key {', '.join(KINDS)}, or only stored",
     )
+    new("--pinyin", action="store_true", help="also find text by its pinyin and its initials")
     new("--shards", metavar="N", type=int, default=1, help="on OpenSearch (default: 1)")
     new("--replicas", metavar="N", type=int, help="on OpenSearch")
     chain = parser.add_argument_group("analysis, for a new index or with --reindex").add_argument
@@ -83,19 +84,21 @@ def run(options: argparse.Namespace) -> None:
     if index is None and location.is_taken():
         raise SearchIndexError(f"{options.index} is not an index, which comes first: {_USAGE}")
     analyzer = _analyzer(options) if index is None else _changed_analyzer(index, options)
-    declared = {name: Field(cast(Kind, kind)) for name, kind in options.field if kind != "stored"}
+    declared = {name: cast(Kind, kind) for name, kind in options.field if kind != "stored"}
     reading = cast(ReadOptions, {name: vars(options)[name] for name in ReadOptions.__annotations__})
     with ExitStack() as stack, Progress() as progress, warnings.catch_warnings(action="default"):
         warnings.showwarning = lambda message, *_, **__: _note(str(message))
         sources = [open_source(name, reading, stack) for name in options.sources]
-        fields = read_fields({"id": Field("keyword")} | declared) if index is None else index.fields
+        fields = read_fields({"id": "keyword", **declared}) if index is None else index.fields
         changes = Changes(fields, stack.enter_context(tempfile.TemporaryFile()), progress.show)
         compare(sources, Stored(index), changes, options.prune)
         kinds = changes.survey.kinds([name for name, _ in options.field])
         if index is None:
             _check_found(changes, options)
-            fields = {name: Field(kind) for name, kind in kinds.items()} | declared
-            fields[SOURCE_FILE] = Field("keyword")
+            fields = {
+                name: Field(kind, pinyin=options.pinyin and kind == "text")
+                for name, kind in (kinds | declared).items()
+            } | {SOURCE_FILE: Field("keyword")}
             index = location.create(fields, analyzer, options.shards, options.replicas)
         elif unknown := [name for name in kinds if kinds[name] == "text" and name not in fields]:
             _note(f"the index has no field {', '.join(map(repr, unknown))}: stored, not searched")
@@ -115,7 +118,7 @@ def _check_found(changes: Changes, options: argparse.Namespace) -> None:
         raise DocumentError(f"found no documents (of a folder, files ending in {endings} are read)")
     keys = changes.survey.keys
     for name, _ in options.field:
-        if name not in keys and name.partition(".")[0] not in keys:
+        if name not in keys and name not in changes.filled:
             raise SettingsError(f"no document has {name!r}; the keys are {', '.join(keys)}")
 
 
@@ -169,6 +172,8 @@ def _changed_analyzer(index: SearchIndex, options: argparse.Namespace) -> Analyz
             raise SettingsError(
                 f"{name!r} is not {kind} in this index: make a new one to change it"
             )
+    if options.pinyin and not any(field.pinyin for field in index.fields.values()):
+        raise SettingsError("this index has no pinyin: make a new one with --pinyin")
     if not any(vars(options)[name] for name in _ANALYZER_OPTIONS):
         return index.analyzer
     analyzer = _analyzer(options, index.analyzer)

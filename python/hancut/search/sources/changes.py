@@ -32,6 +32,8 @@ class Changes:
         self, fields: Mapping[str, Field], spool: IO[bytes], show: Callable[[str], None]
     ) -> None:
         self.survey = Survey()
+        self.filled: set[str] = set()
+        """The fields for which some document has a value."""
         self._fields = fields
         self._spool = spool
         self._show = show
@@ -45,7 +47,9 @@ class Changes:
             key = read_id(document["id"], "the 'id'")
             new_content = content(self.as_indexed(document))
             if self._claim(key, new_content, place) and new_content != stored_content:
-                check(document, self._fields, len(self._given))
+                checked = check(document, self._fields, len(self._given))
+                values = checked.texts | checked.values
+                self.filled.update(name for name in values if values[name])
                 pickle.dump(document, self._spool)
                 self._read += 1
         except (DocumentError, RecursionError) as error:
