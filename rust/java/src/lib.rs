@@ -16,6 +16,8 @@ use shared::Handle;
 
 /// The numbers that come before the tokens in Java's array.
 const HEADER: usize = 4;
+/// Folding can make a piece 18 times as long. A thread does not keep the memory that this takes.
+const MAX_KEPT: usize = 1 << 16;
 
 thread_local!(static WORKSPACE: RefCell<(Vec<u16>, Workspace)> = RefCell::default());
 
@@ -110,6 +112,9 @@ pub fn analyze<'a>(
             tokens.set_region(env, 0, bytemuck::cast_slice(&header))?;
             tokens.set_region(env, HEADER as jint, numbers)?;
             terms.set_region(env, 0, &output.terms)?;
+            if needed > MAX_KEPT {
+                *workspace = Workspace::default();
+            }
             Ok(0)
         })
     })

@@ -165,6 +165,9 @@ impl Sections {
         (&mut reader).take(size_of::<Header>() as u64).read_to_end(&mut start).map_err(failed)?;
         read_header(&start, length)?;
         let mut memory = MmapMut::map_anon(length as usize).map_err(failed)?;
+        // Look-ups land all over the tables, so fewer pages make them quicker. It is only advice.
+        #[cfg(target_os = "linux")]
+        memory.advise(memmap2::Advice::HugePage).ok();
         start.chain(reader).read_exact(&mut memory).map_err(failed)?;
         let checksum = checksum_of(&memory[..]).map_err(failed)?;
         Self::check(memory.make_read_only().map_err(failed)?, checksum)

@@ -77,7 +77,7 @@ impl Streams {
     ) -> Result<&'a Output> {
         let Workspace { text, filtered, scratch, words, output } = workspace;
         piece.decode(text);
-        self.index.check_length(text.len())?;
+        self.index.check(text)?;
         self.index.filter_chars(text, filtered);
         let mut writer = Writer::new(piece, text, filtered, output);
         match stream {

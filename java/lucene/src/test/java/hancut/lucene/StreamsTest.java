@@ -84,6 +84,16 @@ public class StreamsTest extends BaseTokenStreamTestCase {
     }
   }
 
+  @Test
+  public void testTextThatFoldingLengthens() throws IOException {
+    String sign = Character.toString(0xFDFA);
+    try (Analyzer analyzer = new HancutAnalyzer(Stream.HANCUT)) {
+      int each = tokens(analyzer, sign).size();
+      assertTrue(each > 3);
+      assertEquals(20_000 * each, tokens(analyzer, (sign + " ").repeat(20_000)).size());
+    }
+  }
+
   /** The tests of the Python package check the same file. */
   @Test
   public void testStoredTokens() throws IOException {
