@@ -93,6 +93,7 @@ def test_tsv_quotes_do_not_join_cells(read):
     [
         ('id,a\n0,"好,便宜"\n1,"他说\n2,台风\n3,27"\n', {}),
         ('a,b\n甲,"他说\n乙,台风\n丙,好"\n', {"row_ids": True}),
+        ('a,b\n0,"好,便宜"\n甲,"他说\n乙,台风\n丙,好"\n', {"row_ids": True}),
         ('a\n"他说\n台风\n27"\n', {"row_ids": True}),
     ],
 )
@@ -102,6 +103,12 @@ def test_a_csv_quote_that_would_swallow_rows(read, text, options):
     text = text.replace('0,"好,便宜"\n', "")
     assert len(read(text, quotes=False, **options)) == 3
     assert len(read(text, quotes=True, **options)) == 1
+
+
+def test_a_cell_that_looks_like_rows_among_others_of_several_lines(read):
+    with pytest.warns(UserWarning, match="line 6: a quote joins"):
+        rows = read('id,a\n1,"甲\n乙"\n2,"丙\n丁"\n3,"戊\n1,2-二醇"\n')
+    assert rows[2] == ["3", "戊\n1,2-二醇"]
 
 
 @pytest.mark.parametrize(("name", "delimiter"), [("a.csv", ","), ("a.csv", ";"), ("a.tsv", "\t")])

@@ -41,12 +41,12 @@ class Changes:
         self._outdated: set[str] = set()
         self._read = self._kept = 0
 
-    def add(self, place: str, document: dict[str, Any], stored_content: int | None = None) -> str:
-        """Check a document, and return its id. It is written unless the index has it as it is."""
+    def add(self, place: str, document: dict[str, Any], stored: Mapping[str, int]) -> str:
+        """Check a document, and return its id. It is written unless `stored` has its content."""
         try:
             key = read_id(document["id"], "the 'id'")
             new_content = content(self.as_indexed(document))
-            if self._claim(key, new_content, place) and new_content != stored_content:
+            if self._claim(key, new_content, place) and new_content != stored.get(key):
                 checked = check(document, self._fields, len(self._given))
                 values = checked.texts | checked.values
                 self.filled.update(name for name in values if values[name])

@@ -16,7 +16,6 @@ from pathlib import Path
 
 from hancut._errors import DocumentError
 from hancut.search._documents import SOURCE_FILE
-from hancut.search._fields import keyword
 
 from .changes import Changes
 from .source import Pages, Rows, page_checksum, page_document
@@ -68,7 +67,7 @@ def _compare_pages(
             if checksums.get((key, file)) == page_checksum(text):
                 changes.skip(str(file), key)
             else:
-                changes.add(str(file), page_document(key, file, text))
+                changes.add(str(file), page_document(key, file, text), {})
     if lost:
         _warn(f"--prune would remove {counted(len(lost))} with no file, such as {min(lost)}")
 
@@ -122,8 +121,7 @@ def _compare_rows(
     ids = set()
     for place, row in source.documents(label):
         changes.survey.add_row(place, row, ignored)
-        key = keyword(row["id"]) if isinstance(row["id"], str | int) else ""
-        ids.add(changes.add(place, row | {SOURCE_FILE: file} if file else row, contents.get(key)))
+        ids.add(changes.add(place, row | {SOURCE_FILE: file} if file else row, contents))
     earlier = {row.id for row in own}
     if file and prune:
         earlier |= {row.id for row in stored.rows_of(_EARLIER_BATCH.format(file))}

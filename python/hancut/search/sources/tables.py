@@ -5,12 +5,12 @@ from __future__ import annotations
 import csv
 import re
 import warnings
-from collections import deque
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import chain, islice
-from typing import NamedTuple
 
 from hancut._errors import DocumentError
 from hancut._native import MAX_TEXT_LENGTH
@@ -27,7 +27,8 @@ _TOTALS = {"total", "totals", "grand total", "合计", "总计", "合計", "總�
 _QUOTE_OPTIONS = "--quotes reads one cell, and --no-quotes reads every quote as text"
 
 
-class _Layout(NamedTuple):
+@dataclass(frozen=True)
+class _Layout:
     """A way to read a file, and what its first lines are when read in that way."""
 
     above: int
@@ -35,7 +36,7 @@ class _Layout(NamedTuple):
     header: list[str]
     rows: list[list[str]]
 
-    @property
+    @cached_property
     def width(self) -> int:
         return _filled_width(self.header)
 
@@ -73,11 +74,11 @@ class Table:
         rows = self._rows(chain(sample[layout.above :], lines), layout)
         line, header = next(rows)
         header = self._column_names(header)
-        if repeated := next((name for name in header if name and header.count(name) > 1), None):
-            raise self._error(line, f"two columns are called {repeated!r}")
-        totals = None
+        if repeated := [name for name, count in Counter(header).items() if name and count > 1]:
+            raise self._error(line, f"two columns are called {repeated[0]!r}")
+        totals, lower_header = None, list(map(str.lower, header))
         for line, cells in rows:
-            is_header = layout.width > 1 and self._column_names(cells) == header
+            is_header = layout.width > 1 and list(map(str.lower, cells)) == lower_header
             if is_header or not any(cells):
                 continue
             if not layout.fits(cells):
@@ -168,7 +169,7 @@ class Table:
         splitter = _Splitter(lines, layout.delimiter)
         is_single = layout.delimiter == ONE_COLUMN
         is_tsv = layout.delimiter == "\t"
-        line, doubt, uses_quotes = layout.above + 1, None, False
+        line, doubts, sure = layout.above + 1, [], 0
         while (plain := splitter.peek()) is not None:
             cells = None
             if self.quotes is not False and splitter.has_quote():
@@ -183,18 +184,19 @@ class Table:
                 if is_tsv and layout.fits(plain) and (swallows or not layout.fits(cells)):
                     cells = None
                 elif swallows:
-                    ending = line + len(splitter.taken) - 1
-                    problem = f"a quote joins lines {line} to {ending}, which each look like a row"
-                    doubt = doubt or self._error(line, f"{problem}: {_QUOTE_OPTIONS}")
-                    if any(map(_is_number, plain)):
-                        raise doubt
-                elif cells != plain:
-                    uses_quotes = True
+                    doubts.append((line, line + len(splitter.taken) - 1))
+                elif len(splitter.taken) > 1 or (is_single and cells != plain):
+                    sure += 1
             yield line, plain if cells is None else cells
             line += splitter.advance(whole=cells is not None)
-        # With no number to go by, the lines of a cell look like rows often enough.
-        if doubt and not uses_quotes:
-            raise doubt
+        if doubts:
+            first, last = doubts[0]
+            problem = f"a quote joins lines {first} to {last}, which each look like a row"
+            doubt = self._error(first, f"{problem}: {_QUOTE_OPTIONS}")
+            # Among many cells of several lines, a few look like rows by chance.
+            if sure <= (0 if is_single else len(doubts)):
+                raise doubt
+            warnings.warn(f"{doubt}; it is read as one cell, like others in the file", stacklevel=1)
 
     def _has_id(self, layout: _Layout) -> bool:
         return not set(self.id_names).isdisjoint(self._column_names(layout.header))
