@@ -1,7 +1,8 @@
-//! Any text: read, split into syllables, and through the filter that the first two bytes set up.
+//! Any text: read, split into syllables, completed, corrected, and through the `pinyin` filter.
 #![no_main]
 
-use hancut_core::pinyin::{Readings, split};
+use hancut_core::pinyin::{Readings, lattice, split};
+use hancut_core::search::sounds::{alignments, completions};
 use hancut_fuzz::{analyzer, check_stream, text};
 use serde_json::json;
 
@@ -28,6 +29,22 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     if let Some(syllables) = split(&text) {
         assert!(syllables.iter().flat_map(|(span, _)| span.range()).eq(0..text.len()));
         assert!(syllables.iter().all(|(span, letters)| span.len() == letters.len()));
+    }
+
+    let best = lattice(&text, bits & 1 == 1).into_iter().filter(|edge| edge.is_best);
+    assert!(best.flat_map(|edge| edge.span.range()).eq(0..text.len()));
+
+    let (typed, document) = text.split_at(text.len().min(usize::from(low % 16)));
+    let (plain, workspace) = (analyzer(r#"{"type": "search"}"#).unwrap(), &mut Default::default());
+    for completion in completions(&plain, typed, document, true, workspace).unwrap() {
+        assert!(!document[completion.span.range()].is_empty());
+    }
+    for step in
+        alignments(&plain, typed, document, workspace).unwrap().iter().flat_map(|a| &a.steps)
+    {
+        assert!(
+            typed.get(step.typed.range()).is_some() && document.get(step.meant.range()).is_some()
+        );
     }
 
     let mut pinyin = json!({"type": "pinyin"});

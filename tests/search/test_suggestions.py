@@ -93,6 +93,7 @@ def test_corrections(engine, pinyin):
         "南京长江大侨": "南京长江大桥",
         "中华人民和国": "中华人民共和国",
         "中华人民共利国": "中华人民共和国",
+        "京南": "南京",
         "连衣群": "連衣裙",
         "redsi": "Redis",
         "kubrnets 入们": "Kubernetes 入门",
@@ -102,6 +103,8 @@ def test_corrections(engine, pinyin):
     for text in (
         "线程池",
         "北京大学",
+        "长江八号",
+        "K700",
         "蓝色连衣裙",
         "长江大桥什么时候通车",
         "redis",

@@ -6,7 +6,7 @@ from collections import Counter, defaultdict
 from itertools import groupby
 
 from hancut._native import sounds as native
-from hancut.search.query.plan import AnyTerm, Bool, Node, Units, all_of, any_of
+from hancut.search.query.plan import AnyTerm, Bool, Everything, Node, Units, all_of, any_of
 from hancut.search.query.text import ROOM, plan_text
 from hancut.search.query.typing.rarity import Rarity
 from hancut.search.query.typing.sounds import Sounds
@@ -21,6 +21,8 @@ MAX_LENGTH = 100
 _SAMPLE = 100
 _ROUNDS = 3
 _RUNNERS_UP = 5
+_MOST_VISITS = 30_000
+"""A search that goes through more documents than this is not repeated."""
 
 
 def suggest(documents: Documents, text: str, limit: int) -> list[str]:
@@ -41,18 +43,9 @@ def _complete(documents: Documents, text: str, limit: int, among: tuple[Node, ..
     reading = Reading(documents.analyzer, text)
     if all(unit.is_mark for unit in reading.units):
         return []
-    plan = all_of([_starting(documents, reading, is_unfinished(text, reading)), *among])
+    starting = _starting(documents, reading, is_unfinished(text, reading))
     tally = _Tally(documents, text, reading.terms)
-    sample = documents.sample(plan, _SAMPLE)
-    tally.add(sample)
-    if len(sample) == _SAMPLE:
-        # Like documents often lie together, so look on among those that the leaders are not in.
-        for _ in range(_ROUNDS - 1):
-            leaders = tuple(map(tally.holding, tally.commonest(limit)))
-            sample = documents.sample(Bool(must=(plan,), must_not=leaders), _SAMPLE)
-            tally.add(sample)
-            if len(sample) < _SAMPLE:
-                break
+    if not _sample(documents, starting, among, tally, limit):
         tally.counts = Counter(
             {
                 units: documents.count(all_of([tally.holding(units), *among]))
@@ -62,14 +55,40 @@ def _complete(documents: Documents, text: str, limit: int, among: tuple[Node, ..
     return [tally.spellings[units].most_common(1)[0][0] for units in tally.commonest(limit)]
 
 
+def _sample(
+    documents: Documents, starting: Node, among: tuple[Node, ...], tally: _Tally, limit: int
+) -> bool:
+    """Tally the completions in some of the documents. Returns whether those were all."""
+
+    def take(plans: tuple[Node, ...], size: int, without: tuple[Node, ...] = ()) -> int:
+        # Unscored, so that no way of matching is favoured.
+        unscored = Bool(must=(Everything(),), filter=plans + among, must_not=without)
+        tally.add(sample := documents.sample(unscored, size))
+        return len(sample)
+
+    size, visits = documents.estimate(starting)
+    if visits > _MOST_VISITS:
+        # A first letter is in so many documents that searching for it would only take time.
+        take(() if visits > size / 2 else (starting,), _SAMPLE * _ROUNDS)
+        return False
+    leaders: tuple[Node, ...] = ()
+    for _ in range(_ROUNDS):
+        # Like documents often lie together, so look on among those that the leaders are not in.
+        if take((starting,), _SAMPLE, leaders) < _SAMPLE:
+            return not leaders
+        leaders = tuple(map(tally.holding, tally.commonest(limit)))
+        if not leaders:
+            break
+    return False
+
+
 def _starting(documents: Documents, reading: Reading, is_open: bool) -> Node:
     """What finds each document that has a completion, and few others."""
     terms = reading.terms
     while reading.units[len(terms) - 1].is_mark:
         terms = terms[:-1]
-    as_written = documents.holding(terms, is_open)
     if not documents.with_pinyin or not any(map(_is_letters, terms)):
-        return as_written
+        return documents.holding(terms, is_open)
     rarity = Rarity(documents.fields, documents.frequencies)
     sounds = Sounds(reading, documents.with_pinyin, rarity, ROOM, [] if is_open else None)
     needed = []
@@ -105,9 +124,10 @@ class _Tally:
             self.counts.update({units for units, _, _ in found})
 
     def commonest(self, limit: int) -> list[Units]:
-        """The text as typed completes nothing, and so is only given where nothing else is."""
+        """The text as typed, or one character, completes little: it is given for want of more."""
         ranked = sorted(self.counts, key=lambda units: (-self.counts[units], len(units), units))
-        return ([units for units in ranked if units != self._typed] or ranked)[:limit]
+        longer = [units for units in ranked if units != self._typed and len("".join(units)) > 1]
+        return (longer or ranked)[:limit]
 
     def holding(self, units: Units) -> Node:
         if units in self._words and self._words[units] == "".join(units):

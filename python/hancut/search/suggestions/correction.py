@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections import Counter
-from collections.abc import Iterator
 from itertools import pairwise
 
 from hancut._native import search as native_search
@@ -15,15 +14,18 @@ from hancut.search.query.typing.syllables import links, pair_terms, read_steps
 from hancut.search.query.words import Key, Reading
 
 from .documents import Documents
-from .odds import Change, likely_changes
+from .odds import changes
 
 MAX_LENGTH = 100
 """A longer text is not corrected."""
 
 _SAMPLE = 20
-_LATIN_WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏＡ-Ｚａ-ｚ]{3,}")
+_RUN = re.compile(r"\w+")
+_LETTER = "A-Za-zÀ-ÖØ-öø-ɏＡ-Ｚａ-ｚ"
+_LATIN_WORD = re.compile(rf"(?<![{_LETTER}\d])[{_LETTER}]{{3,}}(?![{_LETTER}\d])")
+"""Letters beside a digit are a model number, and the nearest other one is another thing."""
 _LONG_WORD = 6
-"""From this length on, a Latin word may have two slips."""
+"""From this length on, a Latin word may have two slips, if its first letter is right."""
 _COMMON_COUNT = 50_000
 """A term in more documents than this takes long to rank by, and tells little."""
 _FEWEST_TERMS = 3
@@ -34,8 +36,7 @@ def correct(documents: Documents, text: str) -> str | None:
     if len(text) > MAX_LENGTH:
         return None
     corrected = _LATIN_WORD.sub(lambda word: _latin(documents, word[0]), text)
-    for start, end, meant, _ in sorted(_han(documents, corrected), reverse=True):
-        corrected = corrected[:start] + meant + corrected[end:]
+    corrected = _RUN.sub(lambda run: _han(documents, run[0]), corrected)
     return None if corrected == text else corrected
 
 
@@ -50,7 +51,8 @@ def _latin(documents: Documents, word: str) -> str:
     for edits in range(1, 3 if len(folded) >= _LONG_WORD else 2):
         near = any_of([Similar(name, folded, edits) for name in documents.fields])
         texts = [text for document in documents.sample(near, _SAMPLE) for text, _ in document]
-        found = Counter(native.similar_units(analyzer, folded, edits, texts))
+        similar = native.similar_units(analyzer, folded, edits, texts)
+        found = Counter(item for item in similar if edits == 1 or item[0][0] == folded[0])
         if found:
             # Typing fast swaps letters more often than it changes one.
             swapped = {term for term, _ in found if sorted(term) == sorted(folded)}
@@ -60,17 +62,18 @@ def _latin(documents: Documents, word: str) -> str:
     return word
 
 
-def _han(documents: Documents, text: str) -> Iterator[Change]:
-    """The changes that make a text likelier, and whose place the index does not have as typed."""
-    analyzer = documents.analyzer
-    reading = Reading(analyzer, text)
+def _han(documents: Documents, text: str) -> str:
+    """Make each likely change whose place the index does not have as it was typed."""
+    reading = Reading(documents.analyzer, text)
     if sum(map(native_search.is_han, reading.terms)) < 2 or _is_held(documents, text):
-        return
+        return text
     size, plan = _resembling(documents, reading)
     texts = [text for document in documents.sample(plan, _SAMPLE) for text, _ in document]
-    for change in likely_changes(text, texts, native.alignments(analyzer, text, texts), size):
-        if not _is_held(documents, change.context):
-            yield change
+    found = changes(text, texts, native.alignments(documents.analyzer, text, texts), size)
+    for change in sorted(found, reverse=True):
+        if change.is_likely and not _is_held(documents, change.context):
+            text = text[: change.start] + change.meant + text[change.end :]
+    return text
 
 
 def _is_held(documents: Documents, text: str) -> bool:

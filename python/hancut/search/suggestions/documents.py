@@ -11,7 +11,7 @@ from hancut._analysis.analyzer import Analyzer
 from hancut._native import sounds as native
 from hancut.search._documents import look_up, text_values
 from hancut.search._fields import Field
-from hancut.search.query.plan import Node, Phrase, Units, any_of
+from hancut.search.query.plan import AnyTerm, Bool, Node, Phrase, Term, Units, any_of, leaves
 from hancut.search.query.ranking import Frequencies
 
 _SAMPLE = 50
@@ -45,6 +45,21 @@ class Documents:
             for document in self.find(plan, size)
         ]
 
+    def estimate(self, plan: Node) -> tuple[int, int]:
+        """The number of documents, and about how many the engine would go through for a plan."""
+        terms = [term for leaf in leaves(plan) for term in _terms(leaf)]
+        size, counts = self.frequencies(terms)
+        remaining = iter(counts)
+
+        def visits(node: Node) -> int:
+            if isinstance(node, Bool):
+                must, should = ([*map(visits, side)] for side in (node.must, node.should))
+                return min(must) if must else sum(should)
+            own = [next(remaining) for _ in _terms(node)]
+            return sum(own) if isinstance(node, AnyTerm) else min(own, default=0)
+
+        return size, visits(plan)
+
     def holding(self, units: Units, prefix: bool = False) -> Node:
         """What finds these units side by side."""
         return any_of([Phrase(name, (units,), prefix=prefix) for name in self.fields])
@@ -54,3 +69,12 @@ class Documents:
         texts = [text for document in self.sample(plan, _SAMPLE) for text, _ in document]
         units = Counter(native.units_starting(self.analyzer, start, texts))
         return [unit for unit, _ in units.most_common(_MOST_UNITS)]
+
+
+def _terms(leaf: Node) -> list[Term]:
+    if isinstance(leaf, AnyTerm):
+        return [Term(leaf.field, leaf.part, term) for term in leaf.terms]
+    if isinstance(leaf, Phrase):
+        whole = leaf.runs[0][: -1 if leaf.prefix else None]
+        return [Term(leaf.field, leaf.part, term) for term in whole]
+    return []

@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from typing import TypeAlias
 
 from hancut._native import search as native
-from hancut.search.query.plan import Node, Phrase, Term, Text, any_of
+from hancut.search.query.plan import Bool, Node, Phrase, Term, any_of
 from hancut.search.query.ranking import scores
 from hancut.search.query.words import Key, Reading, Word
 
@@ -34,7 +34,7 @@ class Unfinished:
         last = self._terms[-1]
         # Only the completions in documents that hold the other words can change the first hits.
         others = [term for term in scores(reading, boosts, 20) if term.term != last]
-        self.completions = complete(Text(any_of(self.for_any([])), others, {}), last)
+        self.completions = complete(Bool((any_of(self.for_any([])),), tuple(others)), last)
 
     def for_any(self, words: list[Word]) -> list[Node]:
         """What else is a hit, where any of the words will do."""

@@ -141,6 +141,10 @@ pub fn alignments(
                 keep(i - typed, j - meant, [&[slip], &run[..]].concat());
             }
         }
+        // Two swapped characters may be all that there is.
+        if j > 0 && sides.slips(Difference::Swapped, i, j - 1) {
+            keep(i, j - 1, vec![Difference::Swapped]);
+        }
         keep(i, j, run);
     }
     Ok(best.into_iter().map(|(_, i, j, differences)| sides.alignment(i, j, differences)).collect())

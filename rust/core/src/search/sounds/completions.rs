@@ -3,11 +3,11 @@
 use std::ops::Range;
 
 use super::{Sounds, filter};
-use crate::analysis::{Analyzer, Filtered, Tokens, Unit, UnitKind};
-use crate::pinyin::loose;
+use crate::analysis::{Analyzer, Filtered, Token, Tokens, UnitKind};
+use crate::pinyin::{Syllable, loose};
 use crate::search::Workspace;
 use crate::search::terms::term;
-use crate::text::{to_char, to_string};
+use crate::text::{MAX_TOKEN_LENGTH, to_char, to_string};
 use crate::{Result, Span};
 
 /// The most characters that can be completed: each has a bit in a set of [`Progress`].
@@ -58,6 +58,11 @@ pub fn completions(
     let mut found = Vec::new();
     for place in places {
         let start = units[place.start].span.start;
+        // A stop word is completed only where it was typed as it is written.
+        let is_word = words_in(words, start..start + 1).next().is_some();
+        if !is_word && filtered.text()[start as usize] != typed.chars[0] {
+            continue;
+        }
         let ends = word_ends(words, Span { start, end: units[place.end - 1].span.end }, filtered);
         for span in ends.into_iter().map(|end| Span { start, end }) {
             let inside = units[place.start..].iter().take_while(|unit| unit.span.end <= span.end);
@@ -73,14 +78,14 @@ pub fn completions(
 }
 
 /// The words that start in this range of offsets.
-fn words_in(words: &Tokens, starts: Range<u32>) -> impl Iterator<Item = &crate::analysis::Token> {
+fn words_in(words: &Tokens, starts: Range<u32>) -> impl Iterator<Item = &Token> {
     let first = words.as_slice().partition_point(|word| word.span.start < starts.start);
     words.as_slice()[first..].iter().take_while(move |word| word.span.start < starts.end)
 }
 
 /// Where the completions of a match end. There are none if it starts inside a word.
 fn word_ends(words: &Tokens, matched: Span, filtered: &Filtered) -> Vec<u32> {
-    let earlier = matched.start.saturating_sub(crate::text::MAX_TOKEN_LENGTH as u32);
+    let earlier = matched.start.saturating_sub(MAX_TOKEN_LENGTH as u32);
     let starts_word = words_in(words, matched.start..matched.start + 1).next().is_some();
     if !starts_word && words_in(words, earlier..matched.start).any(|w| w.span.end > matched.start) {
         return Vec::new();
@@ -121,23 +126,24 @@ impl Typed {
     fn end_from(&self, start: usize, filtered: &Filtered, sounds: &[Sounds]) -> Option<usize> {
         // Initials are tried apart from syllables, or nearly any letters would match somewhere.
         let (mut in_full, mut by_initials): (Progress, Progress) = (1, 1);
-        let mut follows_mark = true;
-        for (at, &Unit { span, kind }) in filtered.units().iter().enumerate().skip(start) {
-            if std::mem::replace(&mut follows_mark, kind == UnitKind::Mark) && follows_mark {
-                return None;
-            } else if follows_mark {
+        let units = filtered.units();
+        let mut reach = units[start].span.start;
+        for (at, unit) in units.iter().enumerate().skip(start).take(2 * MAX_TYPED) {
+            if unit.kind == UnitKind::Mark && at > start {
                 continue;
             }
-            let (unit, own) =
-                (&filtered.text()[span.range()], sounds.get(at).copied().unwrap_or_default());
-            let step = |progress: Progress, by_sound: &dyn Fn(usize) -> Progress| {
-                let used = (0..(Progress::BITS - progress.leading_zeros()) as usize)
-                    .filter(|&used| progress >> used & 1 == 1);
-                used.fold(0, |next, used| next | self.as_written(used, unit) | by_sound(used))
-            };
-            in_full = step(in_full, &|used| self.as_syllable(used, own));
-            by_initials = step(by_initials, &|used| {
-                Progress::from(own.initial().map(u32::from) == Some(self.chars[used])) << (used + 1)
+            // Only Latin words run on across a gap where none was typed: `typec` for Type-C.
+            if unit.span.start > reach && unit.kind == UnitKind::Han {
+                (in_full, by_initials) = (in_full & self.breaks, by_initials & self.breaks);
+            }
+            reach = unit.span.end;
+            let (written, own) = (&filtered.text()[unit.span.range()], sounds.get(at).copied());
+            let own = own.unwrap_or_default();
+            in_full = advance(in_full, |used| {
+                self.as_written(used, written) | self.as_syllable(used, own)
+            });
+            by_initials = advance(by_initials, |used| {
+                self.as_written(used, written) | self.as_initial(used, own)
             });
             match in_full | by_initials {
                 0 => return None,
@@ -146,6 +152,10 @@ impl Typed {
             }
         }
         None
+    }
+
+    fn as_initial(&self, used: usize, sounds: Sounds) -> Progress {
+        Progress::from(sounds.initial().map(u32::from) == Some(self.chars[used])) << (used + 1)
     }
 
     fn as_written(&self, used: usize, unit: &[u32]) -> Progress {
@@ -163,9 +173,9 @@ impl Typed {
         for end in used + 1..=(used + MAX_LETTERS).min(self.chars.len()) {
             let letters = to_string(&self.chars[used..end]);
             let (is_open, loose) = (end == self.chars.len() && !self.is_finished, loose(&letters));
-            let matches = sounds.iter().any(|sound| {
-                sound.loose() == loose || is_open && sound.letters().starts_with(&letters)
-            });
+            let right = sounds.iter().next().map_or("", Syllable::letters);
+            let matches = is_open && right.starts_with(&letters)
+                || sounds.iter().any(|sound| sound.loose() == loose);
             progress |= Progress::from(matches) << end;
             if self.breaks >> end & 1 == 1 {
                 break;
@@ -173,4 +183,11 @@ impl Typed {
         }
         progress
     }
+}
+
+/// All that `step` leads to from the members of `progress`.
+fn advance(progress: Progress, step: impl Fn(usize) -> Progress) -> Progress {
+    let used =
+        (0..Progress::BITS - progress.leading_zeros()).filter(|used| progress >> used & 1 == 1);
+    used.fold(0, |next, used| next | step(used as usize))
 }
