@@ -2,7 +2,7 @@
 
 import pytest
 
-from hancut import Analyzer, Segmenter, SettingsError
+from hancut import Analyzer, LimitError, Segmenter, SettingsError, highlight
 from hancut.search import TantivyIndex
 
 
@@ -81,3 +81,12 @@ def test_stconvert(role):
     assert Analyzer.from_settings({"tokenizer": "ik_smart", role: [convert]})("颱風") == ["台风"]
     with pytest.raises(SettingsError, match="keep_both"):
         Analyzer.from_settings({"tokenizer": "ik_smart", role: [convert | {"keep_both": True}]})
+
+
+def test_a_text_that_the_filters_would_blow_up_is_refused():
+    assert len(Analyzer()("\ufdfa " * 1000)) == 4000
+    for call in Analyzer(), lambda text: highlight(text, "桥"):
+        with pytest.raises(LimitError, match="in parts"):
+            call("\ufdfa" * 100_000)
+    with pytest.raises(LimitError, match="in parts"):
+        Analyzer(mapping={"a": "b" * 200})("a" * 100_000)

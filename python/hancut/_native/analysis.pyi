@@ -7,7 +7,9 @@ from typing_extensions import disjoint_base
 from . import Segmenter, WordColumn
 from .tagging import Tagger
 
-__all__ = ["AnalyzedToken", "Analyzer", "token_type"]
+__all__ = ["AnalyzedToken", "Analyzer", "stop_words", "token_type"]
+
+def stop_words(text: str) -> list[str]: ...
 
 @final
 class AnalyzedToken:

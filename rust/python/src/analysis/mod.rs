@@ -21,8 +21,16 @@ use token::{AnalyzedToken, term_list, token_list};
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PyAnalyzer>()?;
+    module.add_function(wrap_pyfunction!(stop_words, module)?)?;
     module.add_function(wrap_pyfunction!(token::token_type, module)?)?;
     module.add("AnalyzedToken", AnalyzedToken::class(module.py())?)
+}
+
+/// The words of the stop list `text`.
+#[pyfunction]
+fn stop_words(text: &str) -> Vec<String> {
+    let text = hancut_core::text::encoding::tidy_list(text);
+    text.lines().flat_map(hancut_core::analysis::stop_words_of).map(String::from).collect()
 }
 
 /// A text, its tokens, and the memory that analyzing it takes.
@@ -42,8 +50,8 @@ impl Workspace {
         text: Text<'_>,
         unit: OffsetUnit,
     ) -> hancut_core::Result<&Tokens> {
-        analyzer.check_length(text.len())?;
         text.read_into(&mut self.text);
+        analyzer.check(&self.text)?;
         analyzer.analyze(&self.text, &mut self.scratch, &mut self.tokens);
         self.tokens.count_offsets_in(unit, &self.text);
         Ok(&self.tokens)
@@ -165,7 +173,7 @@ impl PyAnalyzer {
         threads: Option<isize>,
     ) -> PyResult<WordColumn> {
         column::map(column, threads, |space: &mut Workspace, text, rows| {
-            self.core.check_length(text.len())?;
+            self.core.check(text)?;
             self.core.analyze(text, &mut space.scratch, &mut space.tokens);
             rows.push(space.tokens.chars(), space.tokens.iter().map(|token| token.term));
             Ok(())
