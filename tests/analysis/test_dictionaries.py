@@ -184,7 +184,8 @@ def test_a_file_of_columns_has_them_on_every_line(read, saved):
 
 
 @pytest.mark.parametrize(
-    "line", ["丁香\t125472s", "丁香 98s", "丁香\t5\t6", "丁香\tNaN\tnz", "丁香\t-1"]
+    "line",
+    ["丁香\t125472s", "丁香 98s", "丁香\t5\t6", "丁香\tNaN\tnz", "丁香\t-1", "丁香\tn/a\tnz"],
 )
 def test_a_mistyped_column_keeps_its_word_and_warns(read, line):
     with pytest.warns(UserWarning, match=r"words\.txt, line 2: .* after \"丁香\""):

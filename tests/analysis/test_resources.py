@@ -72,6 +72,22 @@ def test_repetitive_queries_and_user_words_need_little_memory():
     assert process.returncode == 0, process.stderr
 
 
+@pytest.mark.parametrize("role", ["forced", "joined", "hint"])
+def test_nested_user_words_keep_memory_in_proportion(role):
+    process = run(
+        """
+        text = "哈" * 300_000
+        entries = [(text[:length], sys.argv[1], 0, None) for length in range(1, 65)]
+        analyzer = hancut.Analyzer(hancut.Segmenter.from_entries(entries))
+        analyzer("哈哈")
+        allow_megabytes(150)
+        assert analyzer(text)
+        """,
+        role,
+    )
+    assert process.returncode == 0, process.stderr
+
+
 def test_scratch_memory_is_given_back_after_a_long_text():
     process = run("""
         text = " " * 12_000_000

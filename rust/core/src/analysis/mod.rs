@@ -142,8 +142,8 @@ impl Analyzer {
         )))
     }
 
-    /// The part of [`check`](Self::check) that needs only the length, to refuse a text unread.
-    pub fn check_length(&self, length: usize) -> Result<()> {
+    /// Keeps the offsets of every filter's output within 32 bits.
+    fn check_length(&self, length: usize) -> Result<()> {
         check_length(length)?;
         if length.saturating_mul(self.growth) <= MAX_FILTERED_LENGTH {
             return Ok(());

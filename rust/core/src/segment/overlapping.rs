@@ -59,7 +59,7 @@ impl Segmenter {
         }
         if !scratch.matches.is_empty() {
             let users = scratch.matches.iter().filter(|found| found.is_word);
-            words.extend(users.map(|found| found.span));
+            words.extend(without_repeats(text, users.map(|found| found.span)));
             sort_from(first, words);
         }
     }
@@ -106,7 +106,12 @@ impl Segmenter {
             .iter()
             .filter(|word| !inner.iter().take(MAX_RIVALS).any(|rival| word.yields_to(rival)));
         let spans = real.map(|found| atoms.span(found.start, found.end));
-        words.extend(spans.filter(|span| !self.is_banned(&text[span.range()])));
+        let spans = spans.filter(|span| !self.is_banned(&text[span.range()]));
+        if inner.len() > MAX_RIVALS {
+            words.extend(without_repeats(text, spans));
+        } else {
+            words.extend(spans);
+        }
     }
 
     /// Every word of the dictionary and of the user's, and each atom that none of them covers.
@@ -115,7 +120,8 @@ impl Segmenter {
         if !forced.is_empty() {
             atoms.scan(text);
         }
-        let mut users = matches.iter().filter(|found| found.role != Role::Banned).peekable();
+        let users = matches.iter().filter(|found| found.role != Role::Banned);
+        let mut users = without_repeats(text, users.map(|found| found.span)).peekable();
         let mut covered = 0;
         for atom in 0..atoms.symbols.len() {
             let (first, own) = (words.len(), atoms.span(atom, atom + 1));
@@ -125,8 +131,8 @@ impl Segmenter {
                     words.push(span);
                 }
             });
-            while let Some(found) = users.next_if(|found| found.span.start < own.end) {
-                words.push(found.span);
+            while let Some(word) = users.next_if(|word| word.start < own.end) {
+                words.push(word);
             }
             let from_here = words[first..].iter().filter(|word| word.start == own.start);
             covered = from_here.fold(covered, |covered, word| covered.max(word.end));
@@ -138,6 +144,21 @@ impl Segmenter {
             }
         }
     }
+}
+
+/// Skips a word that overlaps an occurrence of itself. In a run of one character, every word
+/// would otherwise be given at every offset.
+fn without_repeats(text: &[u32], words: impl Iterator<Item = Span>) -> impl Iterator<Item = Span> {
+    // For each length, the last word. Lengths that share a slot only skip less.
+    let mut last = [Span::default(); 32];
+    words.filter(move |&span| {
+        let last = &mut last[span.len() % 32];
+        let repeats = span.start < last.end && text[last.range()] == text[span.range()];
+        if !repeats {
+            *last = span;
+        }
+        !repeats
+    })
 }
 
 /// Whether the symbol stands for letters, digits or an address.

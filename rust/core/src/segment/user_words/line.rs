@@ -132,6 +132,7 @@ fn with_columns<'a>(word: &'a str, columns: &'a str) -> Row<'a> {
             }
             (_, Some(count)) if row.frequency.is_none() => row.frequency = Some(count),
             _ if is_tag && row.tag.is_none() => row.tag = Some(cell),
+            _ if is_usual_tag(cell) && !row.has_usual_tag() => row.mistyped = row.tag.replace(cell),
             _ => row.mistyped = row.mistyped.or(Some(cell)),
         }
     }
