@@ -113,7 +113,9 @@ def test_json_lines(run):
         ]
     }
     assert (hit["id"], hit["total"], hit["doc"]) == ("b", 1, {"id": "b", **records[1]})
-    assert run("search", "idx", "1984 围城", "--sort=-day", "-n", "1").startswith("1. a\n")
+    assert run("search", "idx", "1984 围城", "--sort=-day", "--match=any", "-n1").startswith(
+        "1. a\n"
+    )
     assert run("search", "idx", "1984", "围城", "--filter", "year:<1948").startswith("1. b ")
     for arguments in ["--", "idx"], ["idx", "--"], ["idx", "-n", "5", "--"], ["idx", "围城", "--"]:
         assert run("search", *arguments, "1984", "-小说").startswith("1. a ")

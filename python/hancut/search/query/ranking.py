@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import TypeAlias
@@ -18,25 +19,36 @@ Frequencies: TypeAlias = Callable[[Sequence[Term]], tuple[int, list[int]]]
 """Gives the number of documents in an index, and how many of them hold each term."""
 
 # Weights beside 1 for a word. benchmarks/retrieval.py --tune compares others.
+INNER = 0.6
 UNIT = 1.0
 PAIR = 0.6
 CUT_APART = 0.5
 """Two units of one word, in a document where two words meet between them."""
+UNCUT = 0.7
+"""Two units where words meet, in a document where they are one word."""
+QUESTION = 0.3
+"""A word such as 多少, which stands for the answer and so is seldom in it."""
 SIGN = 2.0
 """The `b+` of B+树, which alone tells it from B树."""
 SPELLING = 0.6
 """The most that another spelling scores, as a share of what the spelling as typed would."""
 
+_QUESTION_WORD = re.compile(
+    "[谁啥几何]|多[少久大长高远重]|何[时人处地种年]|哪[家位年一儿种国]|为何|怎么办|[能可]否|请问"
+)
+
 
 def weighted_terms(reading: Reading) -> Iterator[tuple[Key, float, int, int]]:
     """Each term that scores, with its weight and the units that it covers."""
     terms = reading.terms
-    for term, start, end in reading.tokens:
-        yield ("words", term), 1.0, start, end
-    for (_, start, end), *_ in reading.outer:
+    for (word, start, end), *inside in reading.outer:
+        weight = QUESTION if _QUESTION_WORD.fullmatch(word) else 1.0
+        yield ("words", word), weight, start, end
+        for term, first, last in inside:
+            yield ("words", term), weight * INNER, first, last
         for at in range(start, end):
             if not reading.units[at].is_mark:
-                yield ("units", terms[at]), UNIT, at, at + 1
+                yield ("units", terms[at]), weight * UNIT, at, at + 1
     for term, start, end in reading.pairs:
         yield ("pairs", term), SIGN if reading.units[end - 1].is_mark else PAIR, start, end
     for term, start, end in reading.joined():
@@ -60,10 +72,16 @@ def scores(reading: Reading, boosts: Mapping[str, float], room: int) -> list[Ter
         weights[key] += weight
     for key in _cut_apart(reading):
         weights[key] += CUT_APART
+    for pair in reading.pairs:
+        if native.is_han(pair.term):
+            weights["words", pair.term] += UNCUT
     # A long text keeps its words, and of those the longest, which are likely the rarest.
     kept = list(weights)
     if len(kept) > room:
-        kept = sorted(kept, key=lambda key: (key[0] != "words", -len(key[1])))[:room]
+        words = {("words", token.term) for token in reading.tokens}
+        kept = sorted(kept, key=lambda key: (key not in words, key[0] != "pairs", -len(key[1])))[
+            :room
+        ]
     return [
         Term(field, *key, boost * weights[key]) for field, boost in boosts.items() for key in kept
     ]

@@ -28,9 +28,8 @@ from .wildcards import open_phrase, pattern
 
 # A set of terms reads all their postings at once, and a union only those that it needs.
 _LARGEST_UNION = 64
-COMMON_SHARE = 0.05
-COMMON_COUNT = 10_000
-FEW_UNITS = 3
+MOST_POSTINGS = 100_000
+"""For the characters of one text, of which the rarest is always scored."""
 
 
 class Compiler:
@@ -101,17 +100,19 @@ class Compiler:
         return self._searcher.doc_freq(name, term.term) if self._has(term.field, term.part) else 0
 
     def _scores(self, text: Text) -> list[Query]:
-        """Its terms, but for the characters that would take long to read and tell little."""
-        size = self._searcher.num_docs if self._searcher is not None else 0
-        most = max(COMMON_COUNT, COMMON_SHARE * size)
-        units = {term.term for term in text.scores if term.part in ("units", "sounds")}
-        if size <= most or len(units) <= FEW_UNITS:
-            return list(map(self.compile, text.scores))
-        return [
-            self.compile(term)
-            for term in text.scores
-            if term.part not in ("units", "sounds") or self._frequency(term) <= most
-        ]
+        """Its terms, without the commonest characters, which take long to read and tell little."""
+        costly = [term for term in text.scores if term.part in ("units", "sounds")]
+        terms = [term for term in text.scores if term.part not in ("units", "sounds")]
+        if self._searcher is not None and self._searcher.num_docs * len(costly) > MOST_POSTINGS:
+            spent, frequencies = 0, list(map(self._frequency, costly))
+            rarest_first = sorted(zip(frequencies, costly, strict=True), key=lambda item: item[0])
+            costly = []
+            for frequency, term in rarest_first:
+                if spent and spent + frequency > MOST_POSTINGS:
+                    break
+                spent += frequency
+                costly.append(term)
+        return list(map(self.compile, terms + costly))
 
     def _has(self, field: str, part: Part) -> bool:
         """Whether the schema has a part of a field. That of an older index lacks some."""
