@@ -8,7 +8,7 @@ import contextlib
 import io
 import os
 from collections.abc import Iterable, Iterator
-from typing import BinaryIO, TextIO, TypeAlias
+from typing import IO, Any, TextIO, TypeAlias
 
 from ._native import Decoder
 
@@ -38,7 +38,10 @@ def encoding_label(encoding: str) -> str:
 
 
 def utf8_pieces(
-    file: BinaryIO, name: str, encoding: str, error: type[Exception] = ValueError
+    file: IO[bytes] | io.BufferedIOBase,
+    name: str,
+    encoding: str,
+    error: type[Exception] = ValueError,
 ) -> Iterator[bytes]:
     """The text of `file` as UTF-8, in whole characters, as soon as each read returns.
 
@@ -84,7 +87,7 @@ class _PieceReader(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: bytearray) -> int:  # type: ignore[override]
+    def readinto(self, buffer: Any) -> int:
         if count := self._unread.readinto(buffer):
             return count
         self._unread = io.BytesIO(next(self._pieces, b""))

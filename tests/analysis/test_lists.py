@@ -54,6 +54,15 @@ def test_a_synonym_applies_where_the_model_cuts_across_it(tokenizer):
     assert index.search("充电桩坏了怎么办")[0].id == "a"
 
 
+@pytest.mark.parametrize(
+    "rule", ["番茄,西红柿\t5", "番茄,西红柿、洋柿子", '"番茄",西红柿', "番茄,西红柿 # 蔬菜"]
+)
+def test_a_synonym_that_could_never_match_names_its_line(tmp_path, rule):
+    (path := tmp_path / "synonyms.txt").write_text(f"电脑,计算机\n{rule}", encoding="utf-8")
+    with pytest.raises(SettingsError, match=r"synonyms\.txt, line 2 .*one entry"):
+        Analyzer(synonyms=path)
+
+
 def test_iks_tokenizers_fold_case_and_drop_punctuation():
     segmenter = Segmenter(user_words=["iPhone"])
     smart = Analyzer.from_settings({"tokenizer": "ik_smart"}, None, segmenter)

@@ -7,6 +7,7 @@
 from __future__ import annotations
 
 import importlib
+import io
 import os
 import threading
 from collections.abc import Callable, Iterator, Sequence
@@ -14,7 +15,7 @@ from typing import IO, TYPE_CHECKING, Any
 
 from hancut._analysis.segmenter import Segmenter
 from hancut._errors import DictionaryError
-from hancut._files import StrPath, read_text
+from hancut._files import StrPath, read_text, utf8_pieces
 from hancut._native import UserWords
 
 if TYPE_CHECKING:
@@ -61,10 +62,12 @@ class Tokenizer:
 
     def load_userdict(self, f: StrPath | IO[str] | IO[bytes]) -> None:
         """Add the entries of a dictionary: a path, an open file or its lines."""
+        source = str(getattr(f, "name", "the dictionary"))
         if isinstance(f, str | os.PathLike):
             source, text = os.fspath(f), read_text(f, "utf-8", DictionaryError)
+        elif isinstance(f, io.BufferedIOBase):
+            text = b"".join(utf8_pieces(f, source, "utf-8", DictionaryError)).decode()
         else:
-            source = str(getattr(f, "name", "the dictionary"))
             text = "\n".join(_text(line).rstrip("\r\n") for line in f)
         self._change(lambda words: words.reading(text, source, None))
 

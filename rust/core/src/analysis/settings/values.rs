@@ -69,6 +69,10 @@ impl Entries {
         Self { file: None, numbered: numbered.filter(|(_, entry)| !entry.is_empty()).collect() }
     }
 
+    pub fn is_from_file(&self) -> bool {
+        self.file.is_some()
+    }
+
     pub fn iter(&self) -> impl Iterator<Item = &str> {
         self.numbered.iter().map(|(_, entry)| entry.as_str())
     }

@@ -72,6 +72,9 @@ impl Synonyms {
             Err(_) if lenient => Ok(()),
             result => result,
         })?;
+        if rules.is_from_file() && !lenient {
+            rules.try_for_each(check_separators)?;
+        }
         // A lone entry may be a title, but a list of nothing else is a mistake.
         if synonyms.outputs.is_empty() && !lenient {
             let is_idle = |rule: &str| rule.trim().is_empty() || is_comment(rule);
@@ -251,6 +254,21 @@ fn parse_rule(rule: &str) -> RuleResult<Vec<Vec<String>>> {
         [only] if only.len() == 1 && only[0].contains(separates) => Err(LONE.into()),
         [only] if only.len() < 2 => Ok(Vec::new()),
         _ => Ok(sides),
+    }
+}
+
+/// Refuses what a spreadsheet or a slip leaves inside an entry, which would then never match.
+fn check_separators(rule: &str) -> RuleResult<()> {
+    let is_quoted = |entry: &str| entry.len() > 2 && entry.starts_with('"') && entry.ends_with('"');
+    let is_faulty = |entry: &&String| {
+        entry.contains(['\t', '、', '；']) || entry.contains(" # ") || is_quoted(entry)
+    };
+    match parse_rule(rule)?.iter().flatten().find(is_faulty) {
+        Some(entry) if !rule.contains('\\') => Err(format!(
+            "{entry:?} would be one entry; separate synonyms with commas, without quotes or \
+             comments, or put a backslash before the sign"
+        )),
+        _ => Ok(()),
     }
 }
 
