@@ -17,12 +17,13 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
         {"type": "icu_normalizer", "name": "nfc"},
         "icu_normalizer",
         "t2s",
+        "asciifolding",
     ]);
     let filters = json!([
         "lowercase",
         {"type": "synonym", "synonyms": ["a b => 公路", "高速, c, 1 2"]},
         "punctuation",
-        {"type": "stop", "stopwords": ["的", "the"]},
+        {"type": "stop", "stopwords": ["的", "the", "a b"]},
         "snowball",
         {"type": "length", "min": 2, "max": 5},
         {"type": "part_of_speech", "drop": ["n"]},

@@ -11,7 +11,7 @@ libfuzzer_sys::fuzz_target!(|rules: &str| {
     let (expand, lenient) = (rules.len() & 1 == 0, rules.len() & 2 == 0);
     let synonyms =
         json!({"type": "synonym", "synonyms": lines, "expand": expand, "lenient": lenient});
-    let chain = json!({"char_filter": ["icu_normalizer"], "tokenizer": "search", "filter": ["snowball", synonyms]});
+    let chain = json!({"char_filter": ["icu_normalizer", "variants"], "tokenizer": "search", "filter": ["stemmer", synonyms]});
     let Ok(analyzer) = analyzer(&chain.to_string()) else {
         return assert!(!lenient);
     };

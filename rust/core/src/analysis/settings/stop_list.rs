@@ -27,10 +27,10 @@ pub fn stop_words_of(line: &str) -> Vec<&str> {
 
 fn unquoted(cell: &str) -> &str {
     let inside = |quote: char| {
-        let word = cell.strip_prefix(quote)?.strip_suffix(quote)?;
+        let word = cell.strip_prefix(quote)?.strip_suffix(quote)?.trim();
         Some(word).filter(|word| !word.is_empty() && !word.contains(quote))
     };
-    inside('"').or_else(|| inside('\'')).unwrap_or(cell)
+    inside('"').or_else(|| inside('\'')).map_or(cell, unquoted)
 }
 
 /// The words that a word of a stop list stands for: itself, or a bundled list.
