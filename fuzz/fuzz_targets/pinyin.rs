@@ -37,7 +37,7 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     let (typed, document) = text.split_at(text.len().min(usize::from(low % 16)));
     let (plain, workspace) = (analyzer(r#"{"type": "search"}"#).unwrap(), &mut Default::default());
     for completion in completions(&plain, typed, document, true, workspace).unwrap() {
-        assert!(!document[completion.span.range()].is_empty());
+        assert!(!completion.spelling.is_empty() && !completion.units.is_empty());
     }
     for step in
         alignments(&plain, typed, document, workspace).unwrap().iter().flat_map(|a| &a.steps)

@@ -50,6 +50,7 @@ def test_each_way_of_typing_marks_just_the_characters(engine):
         "zangsan changjiang": ["[張三]的[長江]遊記"],
         "qqyouxiang": ["[QQ邮箱]怎么注册"],
         "hongselianyiqun": ["[红色]雪纺[连衣裙]"],
+        "xianchengchi": ["Java [线程池]详解"],
         "线成池": ["Java [线程池]详解"],
         "information": [],
     }

@@ -2,7 +2,7 @@
 
 import pytest
 
-from hancut import QueryError
+from hancut import Analyzer, QueryError
 from hancut.search import Field
 
 TITLES = [
@@ -62,6 +62,14 @@ def test_completions_are_spelt_as_in_the_documents(engine):
     assert index.suggest("长", limit=0) == []
     with pytest.raises(QueryError, match="limit"):
         index.suggest("长", limit=-1)
+
+
+def test_completions_keep_punctuation_and_leave_markup_out(engine):
+    documents = [{"id": 1, "title": "<p><b>线程</b>池 C++ 入门，Type-C，参加</p>"}]
+    index = engine.create(documents, {"title": Field(pinyin=True)}, Analyzer(html_strip=True))
+    assert index.suggest("线程")[0] == index.correct("线成池") == "线程池"
+    assert index.suggest("c+") == ["C++", "C++ 入门"]
+    assert index.suggest("type-") == ["Type-C"]
 
 
 def test_the_commonest_completion_is_first_wherever_its_documents_lie(engine):

@@ -51,15 +51,11 @@ fn completions<'py>(
     for document in documents {
         let mut own = Vec::new();
         for (text, pinyin) in document {
-            let (text, found) = read(&text, |text| {
+            let (_, found) = read(&text, |text| {
                 sounds::completions(analyzer, &typed, text, pinyin, &mut workspace)
             })?;
             for one in found {
-                own.push((
-                    PyTuple::new(py, one.units)?,
-                    one.word,
-                    new_string(py, &text[one.span.range()])?,
-                ));
+                own.push((PyTuple::new(py, one.units)?, one.word, new_string(py, &one.spelling)?));
             }
         }
         all.push(own);

@@ -85,9 +85,8 @@ def _sample(
 def _starting(documents: Documents, reading: Reading, is_open: bool) -> Node:
     """What finds each document that has a completion, and few others."""
     terms = reading.terms
-    while reading.units[len(terms) - 1].is_mark:
-        terms = terms[:-1]
-    if not documents.with_pinyin or not any(map(_is_letters, terms)):
+    marks = {unit.term for unit in reading.units if unit.is_mark} - {"'", "’"}
+    if marks or not documents.with_pinyin or not any(map(_is_letters, terms)):
         return documents.holding(terms, is_open)
     rarity = Rarity(documents.fields, documents.frequencies)
     sounds = Sounds(reading, documents.with_pinyin, rarity, ROOM, [] if is_open else None)

@@ -22,8 +22,10 @@ MAX_LENGTH = 100
 _SAMPLE = 20
 _RUN = re.compile(r"\w+")
 _LETTER = "A-Za-zÀ-ÖØ-öø-ɏＡ-Ｚａ-ｚ"
-_LATIN_WORD = re.compile(rf"(?<![{_LETTER}\d])[{_LETTER}]{{3,}}(?![{_LETTER}\d])")
-"""Letters beside a digit are a model number, and the nearest other one is another thing."""
+_LATIN_WORD = re.compile(rf"(?<![{_LETTER}\d])[{_LETTER}]{{3,}}(?![{_LETTER}\d:])")
+"""Letters beside a digit are a model number, and those before a colon may name a field."""
+_SHORT_WORD = 3
+"""In a word of this length, letters may only be swapped or missing."""
 _LONG_WORD = 6
 """From this length on, a Latin word may have two slips, if its first letter is right."""
 _COMMON_COUNT = 50_000
@@ -52,7 +54,7 @@ def _latin(documents: Documents, word: str) -> str:
         near = any_of([Similar(name, folded, edits) for name in documents.fields])
         texts = [text for document in documents.sample(near, _SAMPLE) for text, _ in document]
         similar = native.similar_units(analyzer, folded, edits, texts)
-        found = Counter(item for item in similar if edits == 1 or item[0][0] == folded[0])
+        found = Counter(item for item in similar if _is_slip(folded, item[0], edits))
         if found:
             # Typing fast swaps letters more often than it changes one.
             swapped = {term for term, _ in found if sorted(term) == sorted(folded)}
@@ -60,6 +62,13 @@ def _latin(documents: Documents, word: str) -> str:
             best = max(terms, key=lambda term: documents.count(documents.holding((term,))))
             return next(spelling for (term, spelling), _ in found.most_common() if term == best)
     return word
+
+
+def _is_slip(typed: str, meant: str, edits: int) -> bool:
+    """Too many words are near a very short one, or two changes from any."""
+    if len(typed) == _SHORT_WORD:
+        return set(typed) <= set(meant)
+    return edits == 1 or typed[0] == meant[0]
 
 
 def _han(documents: Documents, text: str) -> str:

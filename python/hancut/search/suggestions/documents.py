@@ -16,6 +16,8 @@ from hancut.search.query.ranking import Frequencies
 
 _SAMPLE = 50
 _MOST_UNITS = 20
+_MOST_CHARACTERS = 300_000
+"""Once a sample has so many, its other documents are not read."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,14 +38,15 @@ class Documents:
 
     def sample(self, plan: Node, size: int) -> list[list[tuple[str, bool]]]:
         """For each of the best documents, its texts, with whether their fields have pinyin."""
-        return [
-            [
-                (text, field.pinyin)
-                for name, field in self.fields.items()
-                for text in text_values(look_up(document, name))
+        sample, room = [], _MOST_CHARACTERS
+        for document in self.find(plan, size):
+            fields = self.fields.items() if room > 0 else ()
+            texts = [
+                (t, f.pinyin) for name, f in fields for t in text_values(look_up(document, name))
             ]
-            for document in self.find(plan, size)
-        ]
+            room -= sum(len(text) for text, _ in texts)
+            sample.append(texts)
+        return sample
 
     def estimate(self, plan: Node) -> tuple[int, int]:
         """The number of documents, and about how many the engine would go through for a plan."""

@@ -5,7 +5,7 @@ from __future__ import annotations
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
-from itertools import pairwise
+from itertools import groupby, pairwise
 
 from hancut.search.query.plan import AnyTerm, Node, Phrase, Term, all_of, any_of
 from hancut.search.query.words import Key, Reading, Word
@@ -66,10 +66,18 @@ class Sounds:
     def for_any(self, words: list[Word]) -> list[Node]:
         """What else is a hit, where any of the words will do."""
         pairs: dict[str, float] = {}
-        for link in self._links:
-            # Two syllables of an English word would find much that has nothing to do with it.
-            if any(step.unit in self._typed and not self._idf(step.unit) for step in link):
-                pairs |= pair_terms(link)
+        syllables = {step[:3] for steps in self._steps for step in steps if step.is_best}
+        for first, second in self._links:
+            # Two syllables of an English word would find much that has nothing to do with it, and
+            # so would the xi'an in xianchengchi.
+            is_pinyin = any(
+                s.unit in self._typed and not self._idf(s.unit) for s in (first, second)
+            )
+            is_one = (
+                first.unit == second.unit and (first.unit, first.start, second.end) in syllables
+            )
+            if is_pinyin and not is_one:
+                pairs |= pair_terms((first, second))
         keys: list[Key] = [("sounds", term) for term in pairs]
         keys += [("units", word) for word in self._latin.values()]
         found = [node for field in self._boosts for node in _any_term(field, keys)]
@@ -78,14 +86,14 @@ class Sounds:
     def for_word(self, word: Word) -> list[Node]:
         """What else holds the whole of one word."""
         units = [at for at in range(word.start, word.end) if not self._reading.units[at].is_mark]
+        if not any(self._steps[at] or at in self._typed for at in units):
+            return []
         found = []
-        for field in (
-            self._boosts if any(self._steps[at] or at in self._typed for at in units) else ()
-        ):
+        for field in self._boosts:
             ways = [list(self._ways(field, at, word)) for at in units]
             if all(ways):
-                needed = [any_of(nodes) for nodes in ways]
-                found.append(all_of([a for a, b in pairwise([*needed, None]) if a != b and a]))
+                # The two characters of a word need the same pair.
+                found.append(all_of([node for node, _ in groupby(map(any_of, ways))]))
         return found
 
     def scores(self) -> list[Term]:
@@ -134,9 +142,8 @@ class Sounds:
             AnyTerm(field, "sounds", list(terms)) for terms in dict.fromkeys(covers) if terms
         ]
         if needed:
-            yield all_of(
-                needed + _any_term(field, [("units", self._latin[at])] if at in self._latin else [])
-            )
+            needed += [AnyTerm(field, "units", [self._latin[at]])] if at in self._latin else []
+            yield all_of(needed)
         if initials := self._initials(at):
             yield Phrase(field, (initials,), part="initials")
 

@@ -3,10 +3,10 @@
 use std::ops::Range;
 
 use super::{Sounds, filter};
-use crate::analysis::{Analyzer, Filtered, Token, Tokens, UnitKind};
+use crate::analysis::{Analyzer, Filtered, Token, Tokens, Unit, UnitKind};
 use crate::pinyin::{Syllable, loose};
 use crate::search::Workspace;
-use crate::search::terms::term;
+use crate::search::terms::{term, unit_texts};
 use crate::text::{MAX_TOKEN_LENGTH, to_char, to_string};
 use crate::{Result, Span};
 
@@ -23,8 +23,8 @@ type Progress = u128;
 /// What was typed, finished to the end of a word.
 #[derive(Debug, PartialEq, Eq)]
 pub struct Completion {
-    /// Where it is in the original text.
-    pub span: Span,
+    /// It as the text spells it, without any markup.
+    pub spelling: Vec<u32>,
     /// Its folded units.
     pub units: Vec<String>,
     /// The term of the word, if it is one word.
@@ -68,13 +68,30 @@ pub fn completions(
             let inside = units[place.start..].iter().take_while(|unit| unit.span.end <= span.end);
             let word = words_in(words, start..start + 1).find(|word| word.span == span);
             found.push(Completion {
-                span: filtered.original(span),
+                spelling: spelling(inside.clone(), filtered, text),
                 units: inside.map(|unit| term(&filtered.text()[unit.span.range()])).collect(),
                 word: word.map(|word| term(words.term(word))),
             });
         }
     }
     Ok(found)
+}
+
+/// The original of each unit, with a space where there is whitespace between two.
+fn spelling<'a>(
+    units: impl Iterator<Item = &'a Unit>,
+    filtered: &Filtered,
+    text: &[u32],
+) -> Vec<u32> {
+    let (mut spelling, mut previous, mut copied) = (Vec::new(), u32::MAX, 0);
+    for unit in units {
+        // One character of the original can give several units.
+        let Span { start, end } = filtered.original(unit.span);
+        spelling.extend((unit.span.start > previous).then_some(u32::from(' ')));
+        spelling.extend(&text[Span { start: start.max(copied), end }.range()]);
+        (previous, copied) = (unit.span.end, end);
+    }
+    spelling
 }
 
 /// The words that start in this range of offsets.
@@ -103,7 +120,7 @@ fn word_ends(words: &Tokens, matched: Span, filtered: &Filtered) -> Vec<u32> {
     ends
 }
 
-/// Typed text, without its whitespace and punctuation.
+/// Typed text, without its whitespace and apostrophes.
 struct Typed {
     chars: Vec<u32>,
     /// The places in `chars` where one of its units ends.
@@ -115,8 +132,8 @@ struct Typed {
 impl Typed {
     fn new(filtered: &Filtered, is_finished: bool) -> Self {
         let mut typed = Self { chars: Vec::new(), breaks: 0, is_finished };
-        for unit in filtered.units().iter().filter(|unit| unit.kind != UnitKind::Mark) {
-            typed.chars.extend(&filtered.text()[unit.span.range()]);
+        for unit in unit_texts(filtered).filter(|unit| !matches!(to_char(unit[0]), '\'' | '’')) {
+            typed.chars.extend(unit);
             typed.breaks |= 1 << typed.chars.len().min(MAX_TYPED);
         }
         typed
@@ -129,22 +146,17 @@ impl Typed {
         let units = filtered.units();
         let mut reach = units[start].span.start;
         for (at, unit) in units.iter().enumerate().skip(start).take(2 * MAX_TYPED) {
-            if unit.kind == UnitKind::Mark && at > start {
-                continue;
-            }
-            // Only Latin words run on across a gap where none was typed: `typec` for Type-C.
             if unit.span.start > reach && unit.kind == UnitKind::Han {
                 (in_full, by_initials) = (in_full & self.breaks, by_initials & self.breaks);
             }
-            reach = unit.span.end;
-            let (written, own) = (&filtered.text()[unit.span.range()], sounds.get(at).copied());
-            let own = own.unwrap_or_default();
-            in_full = advance(in_full, |used| {
-                self.as_written(used, written) | self.as_syllable(used, own)
-            });
-            by_initials = advance(by_initials, |used| {
-                self.as_written(used, written) | self.as_initial(used, own)
-            });
+            let written = &filtered.text()[unit.span.range()];
+            let own = sounds.get(at).copied().unwrap_or_default();
+            // Punctuation need not be typed, but Han characters part there only if the typing does.
+            let is_optional = unit.kind == UnitKind::Mark && at > start;
+            reach = if is_optional { reach } else { unit.span.end };
+            let step = |used| self.as_written(used, written) | Progress::from(is_optional) << used;
+            in_full = advance(in_full, |used| step(used) | self.as_syllable(used, own));
+            by_initials = advance(by_initials, |used| step(used) | self.as_initial(used, own));
             match in_full | by_initials {
                 0 => return None,
                 progress if progress >> self.chars.len() != 0 => return Some(at + 1),
