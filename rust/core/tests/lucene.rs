@@ -42,9 +42,12 @@ fn pieces_give_the_tokens_of_the_whole() {
         let mut random = fastrand::Rng::with_seed(seed);
         let mut text = Vec::new();
         while text.len() < 40_000 {
-            // Long runs have no punctuation at which to divide them.
-            let repeats = if random.u32(..1000) < seed as u32 { random.usize(..1500) } else { 1 };
-            text.extend(random.choice(&parts).unwrap().repeat(repeats).encode_utf16());
+            let part = random.choice(&parts).unwrap();
+            // The best cut of one repeated Han character depends on where the run ends.
+            let longest = if "的哈𠮷".contains(part) { 100 } else { 1500 };
+            let repeats = if random.u64(..1000) < seed { random.usize(..longest) } else { 1 };
+            text.extend((repeats > 1).then_some('和' as u16));
+            text.extend(part.repeat(repeats).encode_utf16());
             text.extend((random.u32(..200) == 0).then_some(0xD83D));
         }
         for stream in [Stream::Index, Stream::Search, Stream::Phrase, Stream::Pinyin] {

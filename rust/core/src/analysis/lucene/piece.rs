@@ -197,7 +197,10 @@ impl<'a> Writer<'a> {
         }
         let latest = self.owned.end.saturating_sub(MARGIN as u32);
         let word = back_to_start(latest, words.iter().map(|word| word.offsets));
-        let units = self.filtered.units().iter().map(|unit| self.offsets_of(unit.span));
+        // A run of letters is divided into units from its start, and phrases depend on those.
+        let matters = |unit: &&Unit| words.is_empty() || unit.span.len() > MAX_TOKEN_LENGTH / 2;
+        let units = self.filtered.units().iter().filter(matters);
+        let units = units.map(|unit| self.offsets_of(unit.span));
         // Invisible characters can stretch a unit over the whole piece.
         back_to_start(word, units).max(latest.saturating_sub(MARGIN as u32))
     }
