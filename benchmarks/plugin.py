@@ -4,7 +4,7 @@
     python benchmarks/plugin.py indexing ../shared/data    # indexing time and size, in OpenSearch
     python benchmarks/plugin.py analysis ../shared/data    # JMH; further arguments go to it
 
-IK is the build of com.github.magese on Maven Central, which has the same algorithm as the plugin.
+IK is the build of com.github.magese on Maven Central.
 """
 
 from __future__ import annotations
@@ -24,7 +24,7 @@ from typing import Any
 
 from search_peers import RetrievalSet, print_row
 
-sys.path.append(str(Path(__file__).parent.parent / "scripts"))
+sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
 import nodes
 
 TARGET = nodes.ROOT / "java/benchmarks/target"
