@@ -1,7 +1,7 @@
 //! What speaks for or against each reading of a character, for a linear model to weigh.
 
 use super::Syllable;
-use super::dictionary::{Dictionary, ROOT, Reading, Word};
+use super::dictionary::{Dictionary, Node, Place, ROOT, Reading, Word};
 use crate::storage::perfect_hash::mix;
 use crate::text::fold::fold_into;
 use crate::text::kind::Kind;
@@ -11,7 +11,7 @@ pub struct Context<'a> {
     dictionary: &'a Dictionary,
     text: &'a [u32],
     folded: Vec<u32>,
-    words: Vec<Word>,
+    places: Vec<Place>,
 }
 
 /// A reading that a character may have where it stands.
@@ -29,26 +29,34 @@ impl<'a> Context<'a> {
     pub fn new(dictionary: &'a Dictionary, text: &'a [u32]) -> Self {
         let mut folded = Vec::new();
         fold_into(text, &mut folded);
-        Self { dictionary, text, words: dictionary.words(&folded), folded }
+        Self { dictionary, text, places: dictionary.places(&folded), folded }
+    }
+
+    /// How a character that has one reading is read. Its word may still change the tone.
+    #[inline]
+    pub fn sole_reading(&self, at: usize) -> Option<Syllable> {
+        let sole = self.dictionary.sole_reading(self.node(at))?;
+        Some(self.reading_in_word(at).unwrap_or(sole))
+    }
+
+    /// Unfolded if possible: 髮 has fewer readings than 发.
+    #[inline]
+    fn node(&self, at: usize) -> Node {
+        match self.dictionary.character(self.text[at]) {
+            ROOT => self.dictionary.character(self.folded[at]),
+            node => node,
+        }
     }
 
     /// Replaces `candidates` with those of the character at `at`.
     #[inline]
     pub fn candidates(&self, at: usize, candidates: &mut Vec<Candidate>) {
-        // Unfolded if possible: 髮 has fewer readings than 发.
-        let character = match self.dictionary.character(self.text[at]) {
-            ROOT => self.dictionary.character(self.folded[at]),
-            character => character,
-        };
         candidates.clear();
-        let ranked = self.dictionary.readings(character).zip(0..ONLY_IN_WORD);
+        let ranked = self.dictionary.readings(self.node(at)).zip(0..ONLY_IN_WORD);
         candidates.extend(ranked.map(|(reading, rank)| Candidate { reading, rank }));
         if let Some(syllable) = self.reading_in_word(at)
             && candidates.iter().all(|candidate| candidate.reading.syllable != syllable)
         {
-            if candidates.len() == 1 {
-                candidates.clear();
-            }
             let reading = Reading { syllable, is_surname: false, is_common: false };
             candidates.push(Candidate { reading, rank: ONLY_IN_WORD });
         }
@@ -57,7 +65,7 @@ impl<'a> Context<'a> {
     /// Visits the features of each candidate, with the candidate's place in the list.
     #[inline]
     pub fn features(&self, at: usize, candidates: &[Candidate], mut visit: impl FnMut(usize, u32)) {
-        let word = self.words[at];
+        let word = self.places[at].word;
         let (start, length) = (word.start as usize, usize::from(word.length));
         let (before, after) = (self.word(start.wrapping_sub(1)), self.word(start + length));
         let near = |by: isize| self.character(at.wrapping_add_signed(by));
@@ -116,20 +124,19 @@ impl<'a> Context<'a> {
         }
     }
 
+    #[inline]
     fn reading_in_word(&self, at: usize) -> Option<Syllable> {
-        let word = Some(self.words[at]).filter(|word| word.length > 1)?;
+        let word = Some(self.places[at].word).filter(|word| word.length > 1)?;
         self.dictionary.reading_in(word.node, at - word.start as usize)
     }
 
     /// The reading at `place` in the two characters from `start`, if they could be a word.
     fn reading_in_pair(&self, start: usize, place: usize) -> Option<Syllable> {
-        let &[first, second, ..] = self.folded.get(start..)? else { return None };
-        let first = Some(self.dictionary.character(first)).filter(|&node| node != ROOT)?;
-        self.dictionary.reading_in(self.dictionary.child(first, second)?, place)
+        self.dictionary.reading_in(self.places.get(start)?.pair, place)
     }
 
     fn word(&self, at: usize) -> Word {
-        self.words.get(at).copied().unwrap_or_default()
+        self.places.get(at).map(|place| place.word).unwrap_or_default()
     }
 
     /// A Han character as it is. Any other by its kind, the ends of the text being punctuation.

@@ -15,24 +15,24 @@ mod dictionary;
 mod features;
 mod split;
 mod syllable;
+mod weights;
 
 use std::sync::LazyLock;
-
-use hashbrown::HashMap;
 
 pub use split::{Edge, Typed, lattice, split};
 pub use syllable::{SYLLABLES, Syllable, Tones, loose};
 
 use crate::Result;
-use crate::storage::{Array, Sections};
+use crate::storage::Sections;
 use crate::text::Span;
 use dictionary::{Dictionary, Word};
 use features::Context;
+use weights::Weights;
 
 /// The dictionary of readings, and the model that chooses among them.
 pub struct Readings {
     dictionary: Dictionary,
-    weights: HashMap<u32, i16>,
+    weights: Weights,
 }
 
 impl Readings {
@@ -47,10 +47,7 @@ impl Readings {
 
     /// Reads a file that `recipe/readings` made.
     pub fn load(sections: &Sections) -> Result<Self> {
-        let features: Array<u32> = sections.array("features")?;
-        let weights: Array<i16> = sections.array_of("weights", features.len())?;
-        let weights = features.iter().copied().zip(weights.iter().copied()).collect();
-        Ok(Self { dictionary: Dictionary::load(sections)?, weights })
+        Ok(Self { dictionary: Dictionary::load(sections)?, weights: Weights::load(sections)? })
     }
 
     /// The syllable of each character of `text`, or `None` where it has no reading.
@@ -58,13 +55,16 @@ impl Readings {
         let context = Context::new(&self.dictionary, text);
         let (mut candidates, mut scores) = (Vec::new(), Vec::new());
         let choose = |at| {
+            if let sole @ Some(_) = context.sole_reading(at) {
+                return sole;
+            }
             context.candidates(at, &mut candidates);
             let mut best = 0;
             if candidates.len() > 1 {
                 scores.clear();
                 scores.resize(candidates.len(), 0);
                 context.features(at, &candidates, |index, feature| {
-                    scores[index] += self.weights.get(&feature).map_or(0, |&w| i32::from(w));
+                    scores[index] += self.weights.of(feature);
                 });
                 best = (0..scores.len()).min_by_key(|&index| -scores[index])?;
             }
@@ -82,18 +82,20 @@ impl Readings {
     /// The words of folded text, each with the negative logarithm of its frequency in general use.
     /// Misspelt text falls apart into lone characters, and so costs more.
     pub fn words(&self, folded: &[u32]) -> Vec<(Span, f32)> {
-        let mut words = self.dictionary.words(folded);
+        let mut words: Vec<_> = self.dictionary.places(folded).iter().map(|at| at.word).collect();
         words.dedup_by_key(|word| word.start);
         let span =
             |word: &Word| Span { start: word.start, end: word.start + u32::from(word.length) };
         words.iter().map(|word| (span(word), self.dictionary.cost(word.node))).collect()
     }
 
-    /// For training: each reading that the character at `at` may have, with its features.
+    /// For training: each reading between which the model chooses at `at`, with its features.
     #[doc(hidden)]
     pub fn features(&self, text: &[u32], at: usize) -> Vec<(Syllable, Vec<u32>)> {
         let (context, mut candidates) = (Context::new(&self.dictionary, text), Vec::new());
-        context.candidates(at, &mut candidates);
+        if context.sole_reading(at).is_none() {
+            context.candidates(at, &mut candidates);
+        }
         let mut all: Vec<_> = candidates.iter().map(|c| (c.reading.syllable, Vec::new())).collect();
         context.features(at, &candidates, |index, feature| all[index].1.push(feature));
         all

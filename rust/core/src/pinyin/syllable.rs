@@ -48,6 +48,7 @@ impl Syllable {
     pub const NUMBERS: usize = 1 << 12;
 
     /// The syllable of this [`number`](Self::number), if there is one.
+    #[inline]
     pub fn from_number(number: u16) -> Option<Self> {
         let exists = usize::from(number >> 3) < SYLLABLES.len() && matches!(number & 7, 1..=5);
         exists.then_some(Self(number))
