@@ -71,7 +71,7 @@ def check(document: Document, fields: Mapping[str, Field], number: int) -> Check
     values: dict[str, list[Value]] = {"id": [key]}
     local_times: dict[str, list[Value]] = {}
     for name, field in fields.items():
-        given = look_up(document, name)
+        given = document.get(name) if "." not in name else look_up(document, name)
         if given is None or name == "id":
             continue
         try:

@@ -8,7 +8,7 @@ from typing import Any, assert_never
 
 from tantivy import FieldType, Occur, Query, Schema, Searcher
 
-from hancut.search._fields import Field, Part, engine_field
+from hancut.search._fields import Field, Part, Value, engine_field
 from hancut.search.query.plan import (
     Affix,
     AnyTerm,
@@ -59,7 +59,7 @@ class Compiler:
             case Everything():
                 return constant(Query.all_query())
             case OneOf(field, values):
-                return constant(Query.term_set_query(schema, engine_field(field), values))
+                return constant(self._one_of(engine_field(field), values))
             case Affix(field, text, prefix, suffix):
                 return Query.regex_query(schema, engine_field(field), pattern(text, prefix, suffix))
         name = engine_field(node.field, node.part)
@@ -68,10 +68,8 @@ class Compiler:
         match node:
             case Term():
                 return boosted(Query.term_query(schema, name, node.term, "freq"), node.boost)
-            case AnyTerm(terms=terms) if len(terms) > _LARGEST_UNION:
-                return unscored(Query.term_set_query(schema, name, terms))
             case AnyTerm(terms=terms):
-                return unscored(union([Query.term_query(schema, name, t, "basic") for t in terms]))
+                return unscored(self._one_of(name, terms))
             case Similar(_, term, edits):
                 return unscored(Query.fuzzy_term_query(schema, name, term, edits))
             case Phrase():
@@ -101,8 +99,11 @@ class Compiler:
 
     def _scores(self, text: Text) -> list[Query]:
         """Its terms, without the commonest characters, which take long to read and tell little."""
-        costly = [term for term in text.scores if term.part in ("units", "sounds")]
-        terms = [term for term in text.scores if term.part not in ("units", "sounds")]
+        terms: list[Term] = []
+        costly: list[Term] = []
+        for term in text.scores:
+            is_costly = term.part in ("units", "sounds") or len(term.term) == 1
+            (costly if is_costly else terms).append(term)
         if self._searcher is not None and self._searcher.num_docs * len(costly) > MOST_POSTINGS:
             spent, frequencies = 0, list(map(self._frequency, costly))
             rarest_first = sorted(zip(frequencies, costly, strict=True), key=lambda item: item[0])
@@ -126,6 +127,11 @@ class Compiler:
             except ValueError:
                 self._known[name] = False
         return self._known[name]
+
+    def _one_of(self, name: str, values: Sequence[Value]) -> Query:
+        if len(values) > _LARGEST_UNION:
+            return Query.term_set_query(self._schema, name, values)
+        return union([Query.term_query(self._schema, name, value, "basic") for value in values])
 
     def _bool(self, node: Bool) -> Query:
         must = [self.compile(child) for child in node.must]

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
-from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from hancut._analysis.analyzer import Analyzer
@@ -136,10 +135,10 @@ def fill_text_parts(
     positional = [engine_field(name, part) for part in parts if part in POSITIONAL]
     analyzed = iter(text_terms(analyzer, field, [text for texts in values for text in texts]))
     for document, texts in zip(documents, values, strict=True):
-        for terms in islice(analyzed, len(texts)):
+        for _ in texts:
             if document.get_first(names[0]) is not None:
                 # Each value moves the position on by one, so no slop reaches across these.
                 for part in positional * MAX_SLOP:
                     document.add_text(part, "")
-            for part, text in zip(names, terms, strict=True):
+            for part, text in zip(names, next(analyzed), strict=True):
                 document.add_text(part, text)

@@ -19,7 +19,7 @@ from hancut.search.query.plan import AnyTerm, Bool, Exists, Node, OneOf, Phrase,
 
 from .compiler import Compiler
 
-_WINDOWS = 16, 128
+_WINDOWS = 10, 32, 128
 
 
 class Found(NamedTuple):
@@ -60,7 +60,7 @@ def by_score(source: Source, plan: Node, start: int, stop: int) -> list[tuple[fl
             loaded[found.place] = source.document(found.address)
         return loaded[found.place]
 
-    hits = list(islice(_best_of_terms(source, plan, load, stop), stop))
+    hits = list(islice(_best_of_terms(source, plan, load), stop))
     if len(hits) < stop:
         # Sums differ in their last digit from one query to another, which could reorder a tie.
         # Every page is therefore cut from this same sequence.
@@ -72,7 +72,7 @@ def by_score(source: Source, plan: Node, start: int, stop: int) -> list[tuple[fl
 
 
 def _best_of_terms(
-    source: Source, plan: Node, load: Callable[[Found], dict[str, Any]], wanted: int
+    source: Source, plan: Node, load: Callable[[Found], dict[str, Any]]
 ) -> Iterator[Found]:
     text = _only_text(plan)
     if text is None:
@@ -83,13 +83,10 @@ def _best_of_terms(
         best = source.top(terms, size)
         candidates = [found for found in best if found.place not in seen]
         seen.update(found.place for found in best)
-        kept = 0
-        for batch in candidates[:wanted], candidates[wanted:]:
-            ids = {found.place: read_id(load(found)["id"], "an id") for found in batch}
-            matching = _matching(source, plan, ids)
-            kept += len(matching)
-            yield from (found for found in batch if found.place in matching)
-        if len(best) < size or 4 * kept < size:
+        ids = {found.place: read_id(load(found)["id"], "an id") for found in candidates}
+        matching = _matching(source, plan, ids)
+        yield from (found for found in candidates if found.place in matching)
+        if len(best) < size or 3 * len(matching) < len(candidates):
             return
 
 
