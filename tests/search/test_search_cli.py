@@ -119,7 +119,7 @@ def test_json_lines(run):
     assert run("search", "idx", "1984", "围城", "--filter", "year:<1948").startswith("1. b ")
     for arguments in ["--", "idx"], ["idx", "--"], ["idx", "-n", "5", "--"], ["idx", "围城", "--"]:
         assert run("search", *arguments, "1984", "-小说").startswith("1. a ")
-    assert "--plain" in run("search", "idx", "(围城", fails=True)
+    assert "[围城]" in run("search", "idx", "(围城")
     assert "[围城]" in run("search", "idx", "(围城", "--plain")
 
 

@@ -6,12 +6,14 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import pairwise
 from typing import TypeAlias
 
 from hancut._analysis.analyzer import Analyzer
 from hancut._native import search as native
 
-from .plan import Term
+from .numerals import NUMERALS
+from .plan import Term, Units
 from .spellings import Spelling
 from .words import Key, Reading
 
@@ -28,6 +30,8 @@ UNCUT = 0.7
 """Two units where words meet, in a document where they are one word."""
 QUESTION = 0.3
 """A word such as 多少, which stands for the answer and so is seldom in it."""
+DIGIT = 0.15
+"""A piece of a number: 第二十四 is no nearer to 第二十三 than 第23 is."""
 SIGN = 2.0
 """The `b+` of B+树, which alone tells it from B树."""
 SPELLING = 0.6
@@ -36,6 +40,8 @@ SPELLING = 0.6
 _QUESTION_WORD = re.compile(
     "[谁啥几何]|多[少久大长高远重]|何[时人处地种年]|哪[家位年一儿种国]|为何|怎么办|[能可]否|请问"
 )
+_NUMERAL = f"[{''.join(NUMERALS)}]"
+_CHINESE_NUMBER = re.compile(f"(第|{_NUMERAL}){_NUMERAL}+.?")
 
 
 def weighted_terms(reading: Reading) -> Iterator[tuple[Key, float, int, int]]:
@@ -44,6 +50,7 @@ def weighted_terms(reading: Reading) -> Iterator[tuple[Key, float, int, int]]:
     for (word, start, end), *inside in reading.outer:
         weight = QUESTION if _QUESTION_WORD.fullmatch(word) else 1.0
         yield ("words", word), weight, start, end
+        weight *= DIGIT if _CHINESE_NUMBER.fullmatch(word) else 1
         for term, first, last in inside:
             yield ("words", term), weight * INNER, first, last
         for at in range(start, end):
@@ -101,8 +108,7 @@ def spelling_scores(
     typed = list(weighted_terms(reading))
     rivals = []
     for start, end, units in spellings:
-        text = "".join(unit if native.is_han(unit) else f" {unit} " for unit in units)
-        other = Reading(analyzer, text, is_folded=True)
+        other = Reading(analyzer, _written(units), is_folded=True)
         own = {key: weight for key, weight, a, b in typed if a < end and start < b}
         theirs = {key: weight for key, weight, _, _ in weighted_terms(other)}
         # Its lone characters and inner words would lift documents that hold neither spelling.
@@ -133,3 +139,12 @@ def spelling_scores(
                 for key, share in shares.items()
             ]
     return terms
+
+
+def _written(units: Units) -> str:
+    """The units as people write them, with a space only between those that would run together."""
+    text = units[0]
+    for before, unit in pairwise(units):
+        are_alike = before.isdecimal() == unit.isdecimal() and (before + unit).isalnum()
+        text += " " * (are_alike and not native.is_han(before) and not native.is_han(unit)) + unit
+    return text

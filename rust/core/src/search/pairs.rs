@@ -12,6 +12,8 @@ const MAX_PIECES: usize = 4;
 const MIN_DIGIT_GROUP: usize = 3;
 /// The most letters in a unit of measure, as in `5000mAh`.
 const MAX_MEASURE: usize = 4;
+/// The most characters in a Chinese number.
+const MAX_NUMERALS: usize = 16;
 
 /// Visits the span of each two units where one word ends and the next begins, unless both are
 /// letters or digits. Stop words and punctuation part words, since they are not among `words`.
@@ -31,7 +33,11 @@ pub(super) fn for_each_pair(filtered: &Filtered, words: &Tokens, mut visit: impl
             && first.kind != UnitKind::Mark
             && !(is_alphanumeric(&last) && is_alphanumeric(&first))
         {
-            visit([last.span, first.span]);
+            // A number is joined whole, or 第二十二条 would have the very terms of 第二条.
+            let counts = |unit: &&Unit| is_numeral(filtered.text()[unit.span.start as usize]);
+            let number = units[..at].iter().rev().take(MAX_NUMERALS).take_while(counts).last();
+            let start = number.map_or(last.span.start, |unit| unit.span.start);
+            visit([Span { start, ..last.span }, first.span]);
         }
         reach = reach.max(word.span.end);
     }
@@ -159,6 +165,28 @@ fn humps(typed: &[u32]) -> impl Iterator<Item = usize> {
     (2..typed.len().saturating_sub(1)).filter(move |&at| {
         to_char(typed[at]).is_uppercase() && (lower(at - 1) || lower(at + 1) && lower(at + 2))
     })
+}
+
+fn is_numeral(code: u32) -> bool {
+    matches!(
+        to_char(code),
+        '第' | '〇'
+            | '零'
+            | '一'
+            | '二'
+            | '两'
+            | '三'
+            | '四'
+            | '五'
+            | '六'
+            | '七'
+            | '八'
+            | '九'
+            | '十'
+            | '百'
+            | '千'
+            | '万'
+    )
 }
 
 fn is_lower(code: u32) -> bool {
