@@ -104,7 +104,9 @@ def test_the_typed_spelling_ranks_first_even_where_it_is_the_common_one(engine):
 
 def test_the_same_number_ranks_above_numbers_that_look_like_it(engine):
     numbers = range(1, 131)
-    texts = [f"第{n}条 规定" if n % 3 == 0 else f"第{in_chinese(str(n))[0]}条 规定" for n in numbers]
+    texts = [
+        f"第{n}条 规定" if n % 3 == 0 else f"第{in_chinese(str(n))[0]}条 规定" for n in numbers
+    ]
     index = indexed(engine, texts)
     for number in (1, 2, 3, 14, 20, 21, 23, 30, 100, 105, 113, 123):
         for form in (number, in_chinese(str(number))[0]):
