@@ -72,11 +72,10 @@ def assert_finds_everything(index):
         body = document["body"]
         for text in [document["title"], *([body] if isinstance(body, str) else body)]:
             for passage in passages(text):
+                # Which hit comes first depends on the bundled model, which changes.
                 for hits in index.query(f'"{passage}"'), index.search(passage):
-                    assert hits[0].id == document["id"], passage
-                    assert any(
-                        snippet.spans for found in hits[0].summary().values() for snippet in found
-                    )
+                    (hit,) = (hit for hit in hits if hit.id == document["id"])
+                    assert any(s.spans for found in hit.summary().values() for s in found), passage
     assert index.query('"长江大"')[0].spans["title"] == [(2, 5)]
     assert index.search("长江大桥什么时候通车")[0].id == "wuhan"
 
