@@ -7,6 +7,7 @@ import argparse
 import itertools
 import json
 import logging
+import re
 import statistics
 from pathlib import Path
 
@@ -165,6 +166,33 @@ def tags(path):
         print(f"Coarse tags, {name}: {every:.1%}, and {words:.1%} without punctuation")
 
 
+def names(path):
+    """F1 over the exact spans and types of a file with a character and its BIO tag on each line."""
+    types = {"PER": "person", "LOC": "place", "ORG": "organization"}
+    sentences = [
+        list(map(str.split, b.splitlines())) for b in path.read_text("utf-8").split("\n\n")
+    ]
+    texts = ["".join(row[0] for row in rows if row) for rows in sentences]
+    gold = set()
+    for number, rows in enumerate(sentences):
+        bio = [row[1] for row in rows if row]
+        for name in re.finditer("BI*", "".join(tag[0] for tag in bio)):
+            gold.add((number, *name.span(), types[bio[name.start()][2:]]))
+
+    def by_tags(text):
+        pairs, kinds = rjieba.tag(text), {"nr": "person", "ns": "place", "nt": "organization"}
+        tagged = zip(sorted(spans(word for word, _ in pairs)), pairs, strict=True)
+        return [(*span, kinds[tag]) for span, (_, tag) in tagged if tag in kinds]
+
+    finders = {"hancut": lambda text: [n[1:] for n in hancut.entities(text)], "rjieba": by_tags}
+    for system, find in finders.items():
+        found = {(number, *name) for number, text in enumerate(texts) for name in find(text)}
+        for wanted in [*types.values()], *([kind] for kind in types.values()):
+            true, given = ({name for name in s if name[3] in wanted} for s in (gold, found))
+            f1 = 200 * len(true & given) / (len(true) + len(given))
+            print(f"Names, {system}, {', '.join(wanted)}: F1 {f1:.1f}")
+
+
 def chart(points, path):
     import matplotlib.pyplot as plt
 
@@ -197,6 +225,7 @@ if __name__ == "__main__":
     unknown_words(all_sets)
     hints(all_sets["pku"])
     keywords(arguments.data / "retrieval/csl")
+    names(arguments.data / "measure/names.bio")
     if arguments.peoples_daily:
         tags(arguments.peoples_daily)
     if arguments.chart:

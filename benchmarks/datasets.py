@@ -16,4 +16,5 @@ def gold_sentences(path):
 
 def gold_sets(data):
     """Each measuring set by name."""
-    return {path.stem: gold_sentences(path) for path in sorted(Path(data, "measure").iterdir())}
+    paths = sorted(Path(data, "measure").iterdir())
+    return {path.stem: gold_sentences(path) for path in paths if path.suffix in (".conllu", ".txt")}

@@ -39,6 +39,7 @@ def accuracy(corpus, data):
     for order in 1, 2:
         systems[f"tagger, order {order}"] = tagger.with_settings(order=order)
         systems[f"the same, word_states=0, order {order}"] = textbook.with_settings(order=order)
+    systems["perceptron tagger"] = hancut.train_tagger(train, method="perceptron")
     print(hancut.evaluate(systems, test, top=0))
     if data:
         score = hancut.evaluate(hancut.train(corpus), data / "measure/pku.txt")

@@ -46,10 +46,11 @@ pub fn train(corpus: Corpus, method: Method) -> Result<Model> {
 
 /// Trains a tagger on one thread.
 pub fn train_tagger(corpus: Corpus) -> Result<Tagger> {
-    let tagger = tag::Options { threshold: 1, tag_map: Default::default() };
+    let tagger = tag::Options { threshold: 1, ..Default::default() };
     let options = tagger::Options {
         hmm: Default::default(),
         tagger,
+        perceptron: Some(Default::default()),
         word_states: 2,
         prune: false,
         threads: 1,

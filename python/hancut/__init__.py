@@ -29,6 +29,7 @@ from ._native import Token, WordColumn, __version__
 
 if TYPE_CHECKING:
     from ._analysis.analyzer import Analyzer, TokenStream
+    from ._analysis.entities import Entity, entities, entities_batch
     from ._analysis.keywords import Idf, keywords
     from ._analysis.pinyin import pinyin
     from .search import highlight
@@ -54,6 +55,7 @@ __all__ = [
     "CorpusError",
     "DictionaryError",
     "DocumentError",
+    "Entity",
     "HancutError",
     "Idf",
     "LimitError",
@@ -70,6 +72,8 @@ __all__ = [
     "__version__",
     "cut",
     "discover",
+    "entities",
+    "entities_batch",
     "evaluate",
     "explain",
     "highlight",
@@ -88,9 +92,12 @@ __all__ = [
 # Imported on first use, so that a program that only cuts starts quickly.
 _LAZY = {
     "Analyzer": "._analysis.analyzer",
+    "Entity": "._analysis.entities",
     "Idf": "._analysis.keywords",
     "TokenStream": "._analysis.analyzer",
     "discover": ".training",
+    "entities": "._analysis.entities",
+    "entities_batch": "._analysis.entities",
     "evaluate": ".training",
     "explain": ".training",
     "highlight": ".search",

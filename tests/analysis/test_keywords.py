@@ -4,6 +4,7 @@ import pickle
 import pytest
 
 import hancut
+from hancut.jieba import analyse
 from random_text import random_texts
 
 TEXT = "我们可以用神经网络识别咖啡。咖啡的产地在云南，咖啡豆经过烘焙以后，咖啡才有香气。"
@@ -89,3 +90,26 @@ def test_tags_that_no_word_can_have_are_refused():
         hancut.keywords(TEXT, pos=["NOUN"])
     segmenter = hancut.Segmenter(user_words=[("小度", "brand")])
     assert hancut.keywords(TEXT, pos=["brand"], segmenter=segmenter) == []
+
+
+def test_numbers_and_dates_are_no_keywords():
+    numbers = [
+        "三千五百",
+        "八百二十",
+        "第3",
+        "第十二",
+        "百分之三十",
+        "两萬多",
+        "二〇二四年",
+        "十二月",
+        "数百",
+    ]
+    for number in numbers:
+        assert [word for word, _ in hancut.keywords(f"货物，{number}。")] == ["货物"]
+    words = ["三七", "三文鱼", "百合", "万科", "分数", "日月"]
+    assert {word for word, _ in hancut.keywords("，".join(words))} == set(words)
+
+
+def test_the_drop_in_takes_none_for_any_tag():
+    assert analyse.extract_tags("咖啡的产地", allowPOS=None) == analyse.extract_tags("咖啡的产地")
+    assert set(analyse.textrank("咖啡的产地", allowPOS=None)) == {"咖啡", "产地"}

@@ -80,6 +80,15 @@ def test_conllu_gives_either_tag_set(read):
     assert read(conllu(TAGGED), format="conllu-xpos")[0][2] == ("北京", "NS")
 
 
+def test_an_empty_conllu_column_is_no_tag(read):
+    lines = ["1\t我\t_\t{}" + "\t_" * 5, "2\t走\t_\t{}" + "\t_" * 5]
+    rows = "\n".join(lines).format
+    assert read(rows("_\t_", "_\t_")) == read(rows("PRON\t_", "_\t_")) == [["我", "走"]]
+    assert read(rows("_\tr", "_\tv")) == [[("我", "r"), ("走", "v")]]
+    with pytest.raises(CorpusError, match=r'line 2: 走 has no tag.*format="conllu"'):
+        hancut.train_tagger(rows("PRON\tr", "VERB\t_").split("\n"), format="conllu-xpos")
+
+
 @pytest.mark.parametrize(
     "encoding", ["gb18030", "gbk", "big5", "cp950", "utf-16", "utf-16-le", "utf-8-sig"]
 )

@@ -44,10 +44,11 @@ def test_the_same_corpus_in_any_format_gives_the_same_bytes(fixtures, model):
 
 def test_word_lists(tmp_path, fixtures):
     (tmp_path / "words.txt").write_text("\ufeff云计算 30 n\r\n区块链\n\n计算 0\n", "utf-8")
-    for words in tmp_path / "words.txt", ["云计算", "区块链"], {"云计算": 30, "区块链": 1}:
+    counts = {"云计算": 30, "区块链": 1, "计算": 1}
+    for words in tmp_path / "words.txt", list(counts), counts:
         for corpus in None, fixtures / "corpus.txt":
             segmenter = Segmenter(hancut.train(corpus, "fmm", words=words))
-            assert segmenter.cut("雲計算区块链计算") == ["雲計算", "区块链", "计", "算"]
+            assert segmenter.cut("雲計算区块链计算") == ["雲計算", "区块链", "计算"]
     with pytest.raises(ValueError, match="hmm needs a corpus"):
         hancut.train(words=["云"], method="hmm")
     with pytest.raises(CorpusError, match="no words"):

@@ -94,6 +94,43 @@ def test_discover_finds_whole_new_words(raw):
     assert hancut.discover([]) == []
 
 
+def test_discover_leaves_out_fragments_and_phrases():
+    rng = random.Random(0)
+    subjects = ["患者", "医生", "学生", "天气", "政策", "价格", "睡眠", "饮食"]
+    kinds = ["缺血", "出血", "外伤", "先天", "病毒", "细菌"]
+    ills = ["脑卒中", "脑损伤", "脑积水", "脑膜炎", "脑水肿"]
+    verbs = ["服用", "停用", "加用", "购买", "注射", "研究"]
+    patterns = [
+        "{s}的影响{v}{s}",
+        "{v}{s}{n}个月{v}",
+        "{s}是一{m}{s}",
+        "{s}{v}{k}性{i}",
+        "{s}{v}对乙酰鲲鹏酚{t}",
+    ]
+    choices = {"s": subjects, "k": kinds, "i": ills, "v": verbs, "n": "三五六八", "m": "种项类次"}
+    choices["t"] = ["以后", "之前", "期间", "治疗", "。"]
+    texts = [
+        rng.choice(patterns).format_map({key: rng.choice(words) for key, words in choices.items()})
+        for _ in range(400)
+    ]
+    found = [new.word for new in hancut.discover(texts, known=[], min_cohesion=1)]
+    assert not {"个月", "的影响", "是一", "性脑"} & set(found)
+    assert "对乙酰鲲鹏酚" in found
+
+
+def test_evaluate_takes_hints(cli, tmp_path):
+    (tmp_path / "hints.txt").write_text("山间小筑\n", "utf-8")
+    (tmp_path / "gold.txt").write_text("山间小筑 今天 开业\n", "utf-8")
+
+    def f1(*options):
+        done = cli("evaluate", "gold.txt", "--json", *options, cwd=tmp_path)
+        return json.loads(done.stdout)["perceptron"]["f1"]
+
+    assert f1() < f1("--hints", "hints.txt") == 1
+    for hints in ["山间小筑"], tmp_path / "hints.txt":
+        assert hancut.evaluate(Segmenter(), tmp_path / "gold.txt", hints=hints).f1 == 1
+
+
 def test_discover_writes_a_user_dictionary(cli, tmp_path, raw):
     done = cli("discover", "--top", 2, "-o", tmp_path / "new.txt", stdin="\n".join(raw))
     assert done.returncode == 0

@@ -15,6 +15,8 @@ from hancut._files import StrPath, read_text, write_lines
 from hancut._native.keywords import WordTable, extract
 from hancut._pickles import public
 
+from .entities import TAGS, Entity, tag_with_names
+from .entities import entities as find_entities
 from .segmenter import Segmenter, default_segmenter
 
 
@@ -93,6 +95,7 @@ def keywords(
     stop_words: Iterable[str] | os.PathLike[str] | None = None,
     idf: Mapping[str, float] | StrPath | None = None,
     phrases: bool = False,
+    entities: bool | None = None,
     segmenter: Segmenter | None = None,
 ) -> list[tuple[str, float]]:
     """The `top` keywords of `text` with their weights, best first; all of them if `top` is None.
@@ -100,6 +103,8 @@ def keywords(
     `method` is "tfidf" or "textrank". `pos` keeps only words with these tags. `stop_words` are
     left out besides the bundled ones. `idf` replaces the bundled word frequencies; load an `Idf`
     once for many calls. With `phrases`, two words that recur together count as one keyword.
+    With `entities`, so does the name of a person, place or organisation; that is the default if
+    `pos` has "nt".
 
     >>> [word for word, _ in keywords("咖啡因提神，但咖啡因过量会导致失眠。", top=1)]
     ['咖啡因']
@@ -114,13 +119,15 @@ def keywords(
     if idf is not None and not isinstance(idf, Idf):
         idf = Idf.load(idf) if isinstance(idf, str | os.PathLike) else Idf(idf)
     segmenter = segmenter or default_segmenter()
+    tags = {pos} if isinstance(pos, str) else set(() if pos is None else pos)
+    keeps_names = "nt" in tags if entities is None else entities
+    names = find_entities(text, segmenter=segmenter) if keeps_names else []
     allowed = None
     if pos is not None:
-        tags = {pos} if isinstance(pos, str) else set(pos)
-        allowed = [tag in tags for _, tag in segmenter.tag(text)]
+        allowed = [tag in tags for _, tag in tag_with_names(segmenter, text, names)]
         if tags and not any(allowed) and tags.isdisjoint(known := _known_tags(segmenter)):
             raise ValueError(f"pos has no known tag; the tags are {', '.join(sorted(known))}")
-    found = rank(segmenter, text, top, method, idf, stop_words or (), allowed, phrases)
+    found = rank(segmenter, text, top, method, idf, stop_words or (), names, allowed, phrases)
     return [(word, weight) for word, weight, _ in found]
 
 
@@ -131,16 +138,18 @@ def rank(
     method: str,
     idf: Idf | None,
     stop_words: Iterable[str],
+    names: list[Entity],
     allowed: Sequence[bool] | None,
     phrases: bool = False,
 ) -> list[tuple[str, float, int]]:
-    """Each keyword with its weight, and the index of its last word in the cut."""
+    """Each keyword with its weight, and the index of its last word. A name is one word."""
     if top is not None and top < 0:
         raise ValueError(f"top must not be negative, but is {top}")
     top = sys.maxsize if top is None else min(top, sys.maxsize)
     stops = _stop_table(frozenset(stop_words)) if stop_words else None
     table = None if idf is None else idf._table
-    return extract(segmenter, text, top, method == "textrank", table, stops, allowed, phrases)
+    is_textrank, joined = method == "textrank", [(name.start, name.end) for name in names]
+    return extract(segmenter, text, top, is_textrank, table, stops, joined, allowed, phrases)
 
 
 def read_stop_words(path: StrPath, encoding: str = "utf-8") -> frozenset[str]:
@@ -150,7 +159,7 @@ def read_stop_words(path: StrPath, encoding: str = "utf-8") -> frozenset[str]:
 
 @functools.lru_cache(maxsize=1)
 def _known_tags(segmenter: Segmenter) -> set[str]:
-    return {*segmenter.tagger.tags, *(tag for *_, tag in segmenter.entries if tag)}
+    return {*TAGS.values(), *segmenter.tagger.tags, *(tag for *_, tag in segmenter.entries if tag)}
 
 
 @functools.lru_cache(maxsize=8)

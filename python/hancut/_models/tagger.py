@@ -1,5 +1,7 @@
-"""Part-of-speech taggers."""
+"""Taggers, of parts of speech or of entities."""
 
+import functools
+import os
 from collections.abc import Iterable
 from typing import Any, Self
 
@@ -7,7 +9,7 @@ from hancut._errors import ModelError
 from hancut._native import Segmenter, UserWords, tagging
 from hancut._pickles import public
 
-from .bundled import native_model
+from .bundled import FOLDER, native_model
 from .trained import Trained
 
 DEFAULT_THRESHOLD = 3
@@ -16,6 +18,9 @@ DEFAULT_THRESHOLD = 3
 @public("hancut")
 class Tagger(tagging.Tagger, Trained):
     """A hidden Markov model whose states are tags and whose observations are words.
+
+    If its `method` is "perceptron", learned weights correct the HMM's scores. `log_likelihood`,
+    `tables` and `to_json` then describe the HMM alone, and `with_settings` gives an HMM tagger.
 
     Get one from `hancut.train_tagger`, `Tagger.load` or `Segmenter.tagger`.
     """
@@ -45,6 +50,7 @@ class Tagger(tagging.Tagger, Trained):
     def tables(self, *, counts: bool = False) -> dict[str, Any]:
         """The "start", "transition" and "emission" tables: probabilities, or `counts`."""
         options = {"threshold": self.threshold, "tag_map": self.tag_map}
+        options |= {"any_tag": True} if self.any_tag else {}
         return options | super().tables(counts=counts)
 
     @classmethod
@@ -56,10 +62,18 @@ class Tagger(tagging.Tagger, Trained):
         if not cells[0]:
             raise ModelError("the tables have no states")
         threshold, tag_map = tables.get("threshold", DEFAULT_THRESHOLD), tables.get("tag_map", {})
+        any_tag = bool(tables.get("any_tag"))
         try:
-            return cls(cls._from_counts(cells, settings, threshold, tag_map))
+            return cls(cls._from_counts(cells, settings, threshold, tag_map, any_tag))
         except (TypeError, OverflowError):
             raise ModelError("threshold must be a count, and tag_map a table of tags") from None
 
     def __repr__(self) -> str:
-        return f"<hancut.Tagger order={self.settings['order']}, {len(self.tags)} tags>"
+        order, count = self.settings["order"], len(self.tags)
+        return f"<hancut.Tagger method={self.method!r}, order={order}, {count} tags>"
+
+
+@functools.cache
+def bundled_entity_tagger() -> Tagger:
+    """The tagger behind `hancut.entities`. It has a file of its own, which is read on first use."""
+    return Tagger.load(os.path.join(FOLDER, "entities.hancut"))

@@ -3,7 +3,7 @@ from typing import Self, final
 
 from typing_extensions import disjoint_base
 
-from . import analysis, keywords, pinyin, search, sounds, tagging, training
+from . import analysis, entities, keywords, pinyin, search, sounds, tagging, training
 
 __all__ = [
     "MAX_TEXT_LENGTH",
@@ -14,6 +14,7 @@ __all__ = [
     "WordColumn",
     "__version__",
     "analysis",
+    "entities",
     "keywords",
     "pinyin",
     "search",

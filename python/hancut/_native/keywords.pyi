@@ -16,6 +16,7 @@ def extract(
     textrank: bool,
     idf: WordTable | None,
     stop_words: WordTable | None,
+    joined: Sequence[tuple[int, int]],
     allowed: Sequence[bool] | None,
     phrases: bool,
 ) -> list[tuple[str, float, int]]: ...

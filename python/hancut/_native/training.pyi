@@ -71,6 +71,7 @@ def evaluate(
 ) -> list[_Score]: ...
 def discover(
     texts: Iterable[str],
+    segmenter: Segmenter,
     model: Model | None,
     lists: _Lists,
     limits: tuple[int, int, int, float, float],

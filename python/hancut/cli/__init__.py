@@ -14,6 +14,7 @@ from hancut._terminal import printable
 COMMANDS = {
     "cut": ("text", "cut text into words"),
     "tag": ("text", "give each word its part of speech"),
+    "entities": ("text", "find the names of persons, places and organisations"),
     "keywords": ("text", "find the keywords of texts"),
     "pinyin": ("text", "write text in pinyin"),
     "analyze": ("text", "show the tokens that an analyzer makes"),

@@ -33,6 +33,11 @@ def add_segmenter_options(parser: argparse.ArgumentParser) -> None:
     group = parser.add_argument_group("segmenter")
     group.add_argument("--model", metavar="FILE", help="a model of your own")
     group.add_argument("--method", help="perceptron, hmm, fmm, bmm, bimm, graph or hybrid")
+    add_user_words(group)
+
+
+def add_user_words(group: argparse._ActionsContainer) -> None:
+    """Add the options that `with_user_words` reads."""
     group.add_argument("-u", "--user-dict", metavar="FILE", action="append", help="your words")
     group.add_argument("--force", action="store_true", help="let them break the model's words too")
     group.add_argument("--hints", metavar="FILE", action="append", help="words to favour")
@@ -52,8 +57,12 @@ def add_dict_encoding(options: argparse._ActionsContainer) -> None:
 
 def make_segmenter(options: argparse.Namespace) -> Segmenter:
     """The segmenter that the options ask for."""
+    return with_user_words(Segmenter(options.model, options.method), options)
+
+
+def with_user_words(segmenter: Segmenter, options: argparse.Namespace) -> Segmenter:
+    """`segmenter` with the dictionaries that the options name."""
     encoding = options.dict_encoding
-    segmenter = Segmenter(options.model, options.method)
     segmenter = segmenter.with_dictionary(options.hints or [], hints=True, encoding=encoding)
     return segmenter.with_dictionary(
         options.user_dict or [], force=options.force, encoding=encoding

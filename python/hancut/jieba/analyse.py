@@ -6,11 +6,12 @@ from collections.abc import Collection
 from typing import Any
 
 from hancut import jieba
+from hancut._analysis.entities import tag_with_names
 from hancut._analysis.keywords import Idf, rank, read_stop_words
 from hancut._files import StrPath
 
 from . import _text
-from .posseg import _flag, pair
+from .posseg import _flag, _organizations, pair
 
 
 class KeywordExtractor:
@@ -31,14 +32,16 @@ class KeywordExtractor:
         sentence: str,
         top: int | None,
         with_weight: bool,
-        allowed_flags: Collection[str],
+        allowed_flags: Collection[str] | None,
         with_flag: bool,
     ) -> list[Any]:
         segmenter, text = self.tokenizer.segmenter, _text(sentence)
-        flags = [_flag(*tagged) for tagged in segmenter.tag(text)] if allowed_flags else []
-        wanted = frozenset(allowed_flags)
+        wanted = frozenset(allowed_flags or ())
+        names = _organizations(segmenter, text) if wanted else []
+        flags = [_flag(*word) for word in tag_with_names(segmenter, text, names)] if wanted else []
         allowed = [flag in wanted for flag in flags] if wanted else None
-        found = rank(segmenter, text, top or None, method, self._idf, self.stop_words, allowed)
+        stop_words = self.stop_words
+        found = rank(segmenter, text, top or None, method, self._idf, stop_words, names, allowed)
         rows = [
             (pair(word, flags[at]) if with_flag and flags else word, weight)
             for word, weight, at in found
@@ -63,7 +66,7 @@ class TFIDF(KeywordExtractor):
         sentence: str,
         topK: int | None = 20,
         withWeight: bool = False,
-        allowPOS: Collection[str] = (),
+        allowPOS: Collection[str] | None = (),
         withFlag: bool = False,
     ) -> list[Any]:
         """The best words, or (word, weight). With `withFlag` and `allowPOS`, a word is a `pair`."""
@@ -78,7 +81,7 @@ class TextRank(KeywordExtractor):
         sentence: str,
         topK: int | None = 20,
         withWeight: bool = False,
-        allowPOS: Collection[str] = ("ns", "n", "vn", "v"),
+        allowPOS: Collection[str] | None = ("ns", "n", "vn", "v"),
         withFlag: bool = False,
     ) -> list[Any]:
         """As `TFIDF.extract_tags`."""

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-from hancut import jieba
+from hancut import Segmenter, jieba
+from hancut._analysis.entities import Entity, entities, tag_with_names
 
 from . import Tokenizer, _text
 
@@ -62,6 +63,11 @@ def _flag(word: str, tag: str) -> str:
     return _PARTICLES.get(word, tag) if tag in ("u", "y") else tag
 
 
+def _organizations(segmenter: Segmenter, text: str) -> list[Entity]:
+    """jieba's users expect each of these as one word, tagged "nt"."""
+    return [name for name in entities(text, segmenter=segmenter) if name.type == "organization"]
+
+
 class POSTokenizer:
     """Tags the words of a `Tokenizer`, and follows its changes."""
 
@@ -74,7 +80,8 @@ class POSTokenizer:
 
     def lcut(self, sentence: str, HMM: bool = True) -> list[pair]:
         """The words of `sentence` with their tags."""
-        tagged = self.tokenizer._segmenter(HMM).tag(_text(sentence))
+        segmenter, text = self.tokenizer._segmenter(HMM), _text(sentence)
+        tagged = tag_with_names(segmenter, text, _organizations(segmenter, text))
         return [pair(word, _flag(word, tag)) for word, tag in tagged]
 
     def cut(self, sentence: str, HMM: bool = True) -> Iterator[pair]:

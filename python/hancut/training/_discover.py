@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from hancut._analysis.segmenter import default_segmenter
 from hancut._errors import CorpusError
 from hancut._files import StrPath, read_text
 from hancut._models.model import Model, bundled
@@ -46,7 +47,8 @@ def discover(
     """The `top` likeliest new words in raw text: a path, several paths or an iterable of texts.
 
     Words are new if they are not `known`: a model (by default the bundled one), a dictionary file
-    or a list of words. `ignore` lists further words to leave out.
+    or a list of words. `ignore` lists further words to leave out. Pieces of words are left out
+    too, and so are phrases with a function word in them.
 
     >>> texts = [f"{before}鲲鹏云{after}" for before in "在用把和是" for after in "上的了来里"]
     >>> discover(texts, min_cohesion=1)[0].word
@@ -64,7 +66,9 @@ def discover(
     model, listed = (known, []) if isinstance(known, Model) else (None, [known])
     lists = read_word_lists(ignore, listed, encoding)
     with reporter("discovering", progress) as report:
-        found = training.discover(_read(texts, encoding), model, lists, limits, report)
+        found = training.discover(
+            _read(texts, encoding), default_segmenter(), model, lists, limits, report
+        )
     return [NewWord(*row) for row in found[:top]]
 
 

@@ -1,7 +1,8 @@
 """Scoring segmenters and taggers against a gold corpus."""
 
 import dataclasses
-from collections.abc import Iterable, Mapping
+import os
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, ClassVar, TypeAlias, overload
 
 from hancut._analysis.segmenter import Segmenter
@@ -12,7 +13,7 @@ from hancut._pickles import public
 from hancut._terminal import table
 
 from ._corpus import Corpus, open_corpus
-from ._train import reporter, thread_count, whole
+from ._train import WordList, reporter, thread_count, whole
 
 System: TypeAlias = Segmenter | Model | Tagger
 Mistake: TypeAlias = tuple[str, str, int]
@@ -137,6 +138,7 @@ def evaluate(
     systems: System | Iterable[System] | Mapping[str, System],
     gold: Corpus,
     *,
+    hints: WordList | None = None,
     top: int = 10,
     format: str | None = None,
     encoding: str = "utf-8",
@@ -145,12 +147,15 @@ def evaluate(
 ) -> CutScore | TagScore | Comparison:
     """Score a segmenter, a model or a tagger against `gold` (see `read_corpus`).
 
-    A list or a dict of them is scored side by side. `top` is how many mistakes to list.
+    A list or a dict of them is scored side by side. `top` is how many mistakes to list. `hints` are
+    words, or a dictionary file, for each segmenter to favour.
 
     >>> evaluate(hancut.Segmenter(), ["我 爱 北京"]).f1
     1.0
     """
     named = _named(systems if isinstance(systems, Iterable) else [systems])
+    if hints is not None:
+        named = _hinted(named, hints, encoding)
     source, top = open_corpus(gold, format, encoding), whole("top", top, 0)
     with reporter("evaluating", progress) as report:
         counts = training.evaluate([*named.values()], source, top, thread_count(threads), report)
@@ -168,6 +173,23 @@ def _named(systems: Iterable[System] | Mapping[str, System]) -> dict[str, Segmen
         name = name or (system.method if isinstance(system, Segmenter) else "tagger")
         named[f"{name} ({len(named) + 1})" if name in named else name] = system
     return named
+
+
+def _hinted(
+    named: dict[str, Segmenter | Tagger], hints: WordList, encoding: str
+) -> dict[str, Segmenter | Tagger]:
+    if isinstance(hints, Iterator):
+        hints = list(hints)
+
+    def with_hints(segmenter: Segmenter) -> Segmenter:
+        if isinstance(hints, str | os.PathLike):
+            return segmenter.with_dictionary(hints, hints=True, encoding=encoding)
+        return segmenter.with_hints(hints)
+
+    return {
+        name: with_hints(system) if isinstance(system, Segmenter) else system
+        for name, system in named.items()
+    }
 
 
 def _score(system: Segmenter | Tagger, counts: "training._Score") -> CutScore | TagScore:

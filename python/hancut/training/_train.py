@@ -69,10 +69,8 @@ def train(
         "hmm": checked_settings(inherited, settings),
         "min_count": whole("min_count", min_count, 1),
         "min_bigram_count": whole("min_bigram_count", min_bigram_count, 1),
-        "epochs": None if epochs is None else whole("epochs", epochs, 1, 1000),
-        "margin": None if margin is None else whole("margin", margin, 0, 1000),
+        **_learning(epochs, margin, seed),
         "prune": whole("prune", prune, 0, 127),
-        "seed": whole("seed", seed, 0, 2**64 - 1),
         "threads": thread_count(threads),
     }
     source = None if corpus is None else open_corpus(corpus, format, encoding)
@@ -85,40 +83,59 @@ def train_tagger(
     corpus: Corpus,
     order: int | None = None,
     *,
+    method: str | None = None,
     threshold: int | None = None,
+    any_tag: bool | None = None,
     tag_map: Mapping[str, str] | None = None,
     words: WordList | None = None,
     base: Tagger | StrPath | None = None,
     word_states: int = 64,
     prune: bool = False,
+    epochs: int | None = None,
+    margin: int | None = None,
+    seed: int = 0,
     format: str | None = None,
     encoding: str = "utf-8",
     threads: int | None = None,
     progress: bool = True,
     **settings: Any,
 ) -> Tagger:
-    """Train a tagger of `order` 1 or 2 (the default) on a tagged corpus, with up to 255 tags.
+    """Train a tagger on a tagged corpus, with up to 255 tags.
+
+    `method` is "hmm", of `order` 1 or 2 (the default), or "perceptron", which is more accurate and
+    slower to train. `epochs`, `margin` and `seed` are the perceptron's.
 
     Words seen fewer than `threshold` times (by default 3) count as unknown: their tags are guessed
-    from their first and last characters, helped by their few sightings. `tag_map` renames or
-    merges tags. `words` gives tags to words that the corpus lacks, as a dictionary file, a dict or
-    rows. `base` is a tagger whose counts are added. `prune` leaves out the unknown words whose tag
-    would be guessed anyway. Up to `word_states` very common words get states of their own; 0 gives
-    the textbook model. `settings` are the HMM's, as in `train`.
+    from their first and last characters, helped by their few sightings. Other words take only the
+    tags that they were seen with, unless `any_tag` is set, which suits tags that mark entities.
+
+    `tag_map` renames or merges tags. `words` gives tags to words that the corpus lacks, as a
+    dictionary file, a dict or rows. `base` is a tagger to go on from. `prune` leaves out the
+    unknown words whose tag would be guessed anyway. Up to `word_states` very common words get
+    states of their own; 0 gives the textbook model. `settings` are the HMM's, as in `train`.
 
     >>> train_tagger(["我/r 爱/v 北京/ns"], tag_map={"ns": "n"}).tags
     ['n', 'r', 'v']
     """
     if base is not None and not isinstance(base, Tagger):
         base = Tagger.load(base)
-    if order is not None:
-        settings["order"] = order
+    if method is None:
+        method = base.method if base and order != 2 else "hmm"
+    if method not in ("hmm", "perceptron"):
+        raise ValueError(f'unknown method {method!r}; use "hmm" or "perceptron"')
+    if order is not None or method == "perceptron":
+        settings["order"] = 1 if order is None else order
+    if any_tag is None:
+        any_tag = bool(base and base.any_tag)
     if threshold is None:
         threshold = base.threshold if base else DEFAULT_THRESHOLD
     options = {
         "hmm": checked_settings(base.settings if base else _TAGGER_SETTINGS, settings),
         "threshold": whole("threshold", threshold, 0),
         "tag_map": (base.tag_map if base else {}) | dict(tag_map or {}),
+        "any_tag": bool(any_tag),
+        "perceptron": method == "perceptron",
+        **_learning(epochs, margin, seed),
         "word_states": whole("word_states", word_states, 0),
         "prune": bool(prune),
         "threads": thread_count(threads),
@@ -126,6 +143,14 @@ def train_tagger(
     source, lists = open_corpus(corpus, format, encoding), read_word_lists(words, (), encoding)
     with reporter("training", progress) as report:
         return Tagger(training.train_tagger(source, lists, base, options, report))
+
+
+def _learning(epochs: int | None, margin: int | None, seed: int) -> dict[str, int | None]:
+    return {
+        "epochs": None if epochs is None else whole("epochs", epochs, 1, 1000),
+        "margin": None if margin is None else whole("margin", margin, 0, 1000),
+        "seed": whole("seed", seed, 0, 2**64 - 1),
+    }
 
 
 def read_word_lists(

@@ -1,5 +1,6 @@
 //! `hancut._native.keywords`.
 
+use hancut_core::Span;
 use hancut_core::keywords::{self, Options, Weighing, WordTable};
 use pyo3::prelude::*;
 
@@ -39,6 +40,7 @@ fn extract<'py>(
     textrank: bool,
     idf: Option<&PyWordTable>,
     stop_words: Option<&PyWordTable>,
+    joined: Vec<(u32, u32)>,
     allowed: Option<Vec<bool>>,
     phrases: bool,
 ) -> PyResult<Vec<(Bound<'py, PyAny>, f64, usize)>> {
@@ -49,8 +51,14 @@ fn extract<'py>(
     };
     let own = stop_words.map(|words| &words.0);
     let stop_words: Vec<_> = own.into_iter().chain([WordTable::stop_words()]).collect();
-    let options =
-        Options { weighing, stop_words: &stop_words, allowed: allowed.as_deref(), phrases };
+    let joined: Vec<_> = joined.into_iter().map(|(start, end)| Span { start, end }).collect();
+    let options = Options {
+        weighing,
+        stop_words: &stop_words,
+        joined: &joined,
+        allowed: allowed.as_deref(),
+        phrases,
+    };
     let (py, text) = (text.py(), Text::of(text)?);
     with_workspace(text.len(), |space| {
         text.read_into(&mut space.text);

@@ -3,6 +3,7 @@
 mod analysis;
 mod batch;
 mod encoding;
+mod entities;
 mod error;
 mod hmm_tables;
 mod keywords;
@@ -23,8 +24,9 @@ use objects::record::Record;
 
 type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 
-const SUBMODULES: [(&str, Register); 7] = [
+const SUBMODULES: [(&str, Register); 8] = [
     ("analysis", analysis::register),
+    ("entities", entities::register),
     ("keywords", keywords::register),
     ("pinyin", pinyin::register),
     ("search", search::register),

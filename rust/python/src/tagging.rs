@@ -26,17 +26,17 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
 
 /// A text, its words and their tags.
 #[derive(Default)]
-struct Tagging {
-    cut: Workspace,
+pub struct Tagging {
+    pub cut: Workspace,
     scratch: tag::Scratch,
-    tags: Vec<State>,
+    pub tags: Vec<State>,
 }
 
-thread_local!(static TAGGING: Kept<Tagging> = const { Cell::new(None) });
+thread_local!(pub static TAGGING: Kept<Tagging> = const { Cell::new(None) });
 
 impl Tagging {
     #[inline]
-    fn run(&mut self, segmenter: &Segmenter, tagger: &Tagger, text: Text<'_>) {
+    pub fn run(&mut self, segmenter: &Segmenter, tagger: &Tagger, text: Text<'_>) {
         self.cut.segment(segmenter, text, Mode::Precise);
         let Workspace { text, scratch, .. } = &self.cut;
         tagger.decode(self.scratch.read_cut(text, &scratch.atoms, &scratch.ends), &mut self.tags);
@@ -141,7 +141,7 @@ impl PyTagger {
     }
 
     fn file(&self) -> PyResult<Sections> {
-        self.tagger.file(|_| Ok(())).or_raise()
+        self.tagger.file().or_raise()
     }
 }
 
@@ -168,11 +168,12 @@ impl PyTagger {
         settings: PySettings,
         threshold: u32,
         tag_map: BTreeMap<String, String>,
+        any_tag: bool,
     ) -> PyResult<Self> {
         Self::wrap(Tagger::from_counts(
             cells.into_counts()?,
             settings.parse()?,
-            &tag::Options { threshold, tag_map },
+            &tag::Options { threshold, tag_map, any_tag },
             false,
         ))
     }
@@ -203,6 +204,18 @@ impl PyTagger {
     #[getter]
     fn tag_map(&self) -> &BTreeMap<String, String> {
         &self.tagger.options().tag_map
+    }
+
+    /// Whether a known word may take tags that it was not seen with.
+    #[getter]
+    fn any_tag(&self) -> bool {
+        self.tagger.options().any_tag
+    }
+
+    /// "hmm" or "perceptron".
+    #[getter]
+    fn method(&self) -> &str {
+        if self.tagger.perceptron().is_some() { "perceptron" } else { "hmm" }
     }
 
     fn _tag_words(&self, words: &Bound<'_, PyList>) -> PyResult<Vec<&Py<PyString>>> {

@@ -7,6 +7,7 @@ pub mod corpus;
 pub mod discover;
 pub mod evaluate;
 pub mod examples;
+pub mod learning;
 pub mod model;
 pub mod perceptron;
 pub mod tagger;

@@ -21,6 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("-k", "--top", metavar="N", type=int, default=10, help="default: 10")
     parser.add_argument("--textrank", action="store_true", help="instead of TF-IDF")
     parser.add_argument("--phrases", action="store_true", help="join words that recur together")
+    parser.add_argument("--entities", action="store_true", default=None, help="keep names whole")
     parser.add_argument("--pos", metavar="TAGS", help="keep only these tags, such as n,nr,ns")
     parser.add_argument("--stop-words", metavar="FILE", help="leave these out too")
     parser.add_argument("--idf", metavar="FILE", help="a word and its IDF on each line")
@@ -44,6 +45,7 @@ def run(options: argparse.Namespace) -> None:
             stop_words=stop_words,
             idf=idf,
             phrases=options.phrases,
+            entities=options.entities,
             segmenter=segmenter,
         )
 

@@ -4,6 +4,7 @@ examples:
   hancut evaluate gold.txt
   hancut evaluate gold.txt --model my.hancut --method all
   hancut evaluate gold.txt --model old.hancut --model new.hancut --json
+  hancut evaluate gold.txt --hints terms.txt
   hancut evaluate tagged.txt --tagger my.tagger
 """
 
@@ -13,7 +14,7 @@ import json
 from hancut._analysis.segmenter import Segmenter
 from hancut._models.model import Model
 from hancut._models.tagger import Tagger
-from hancut.cli._common import add_dict_encoding
+from hancut.cli._common import add_user_words, with_user_words
 from hancut.training._evaluate import System, evaluate
 
 from ._options import add_corpus, given, source
@@ -26,8 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument("--model", metavar="FILE", action="append", help='or "bundled"' + many)
     parser.add_argument("--method", action="append", help='such as hmm,fmm, or "all"' + many)
     parser.add_argument("--tagger", metavar="FILE", action="append", help='or "bundled"' + many)
-    parser.add_argument("-u", "--user-dict", metavar="FILE", action="append", help="words to force")
-    add_dict_encoding(parser)
+    add_user_words(parser)
     parser.add_argument("--top", metavar="N", type=int, help="mistakes to list (default: 10)")
     parser.add_argument("--threads", metavar="N", type=int, help="default: all cores")
     parser.add_argument("--json", action="store_true", help="one object of scores by name")
@@ -44,9 +44,7 @@ def run(options: argparse.Namespace) -> None:
         model = Model.bundled() if path == "bundled" else Model.load(path)
         for method in model.methods if "all" in methods else methods or [model.method]:
             name = f"{path} {method}" if len(models) > 1 else method
-            systems[name] = Segmenter(
-                model, method, user_dict=options.user_dict, encoding=options.dict_encoding
-            )
+            systems[name] = with_user_words(Segmenter(model, method), options)
     for path in options.tagger or []:
         name = f"{path} tagger" if len(options.tagger) > 1 else "tagger"
         systems[name] = Segmenter().tagger if path == "bundled" else Tagger.load(path)

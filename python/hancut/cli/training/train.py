@@ -6,6 +6,7 @@ examples:
   hancut train --words dict.txt --method bimm -o dict.hancut
   hancut train medical.txt --base bundled -o medical.hancut
   hancut train tagged.txt --method tagger -o my.tagger
+  hancut train tagged.txt --method perceptron-tagger -o my.tagger
   hancut train corpus.txt --tagger my.tagger -o both.hancut
 """
 
@@ -23,10 +24,12 @@ from hancut.training._train import train, train_tagger
 
 from ._options import add_corpus, given, source
 
-_SHARED = "format", "encoding", "threads", "order", "beam"
+_SHARED = "format", "encoding", "threads", "order", "beam", "epochs", "margin", "seed"
 _SMOOTHING = "smoothing", "transition_smoothing", "emission_smoothing"
-_SEGMENTATION = "unseen", "min_count", "min_bigram_count", "epochs", "margin", "seed"
-_TAGGING = "threshold", "word_states"
+_SEGMENTATION = "unseen", "min_count", "min_bigram_count"
+_TAGGING = "threshold", "word_states", "any_tag"
+# The `--method` of each kind of tagger, and its name in Python.
+_TAGGERS = {"tagger": "hmm", "perceptron-tagger": "perceptron"}
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -34,7 +37,9 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_corpus(parser, "*")
     parser.add_argument("-o", "--output", metavar="FILE", required=True, help="the model to write")
     parser.add_argument(
-        "--method", help="perceptron (the default), hmm, fmm, bmm, bimm, graph, hybrid or tagger"
+        "--method",
+        help="perceptron (the default), hmm, fmm, bmm, bimm, graph or hybrid; "
+        "for a tagger, tagger (an HMM) or perceptron-tagger",
     )
     parser.add_argument("--words", metavar="FILE", action="append", help="a word list")
     parser.add_argument("--base", metavar="FILE", help='a model to go on from, or "bundled"')
@@ -60,13 +65,19 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     group.add_argument("--beam", metavar="X", type=float, help="drop paths this far behind")
     group.add_argument("--threshold", metavar="N", type=int, help="rarer words count as unknown")
     group.add_argument("--word-states", metavar="N", type=int, help="words with their own states")
+    group.add_argument(
+        "--any-tag",
+        action="store_true",
+        default=None,
+        help="known words may take new tags",
+    )
     group.add_argument("--tag-map", metavar="FILE", help="lines of a tag and its replacement")
 
 
 def run(options: argparse.Namespace) -> None:
     """Train, and write the model."""
     _check_output(options)
-    trained = _tagger(options) if options.method == "tagger" else _model(options)
+    trained = _tagger(options) if options.method in _TAGGERS else _model(options)
     trained.save(options.output)
     print(f"wrote {printable(options.output)}", file=sys.stderr)
 
@@ -110,6 +121,7 @@ def _tagger(options: argparse.Namespace) -> Tagger:
         raise ValueError("a tagger needs a tagged corpus, and takes one --words at most")
     return train_tagger(
         source(options.corpus, options.encoding),
+        method=_TAGGERS[options.method],
         words=options.words and options.words[0],
         base=Model.bundled().tagger if options.base == "bundled" else options.base,
         tag_map=options.tag_map and _read_tag_map(options.tag_map, options.encoding),

@@ -148,12 +148,13 @@ impl Hmm {
         viterbi: &mut Viterbi,
         states: &mut Vec<State>,
     ) {
-        viterbi.decode(
-            self.transitions(),
-            columns,
-            self.header.settings.beam.unwrap_or(f32::MAX),
-            states,
-        );
+        viterbi.decode(self.transitions(), columns, self.beam(), states);
+    }
+
+    /// How far a path may fall behind the best before it is dropped.
+    #[inline]
+    pub fn beam(&self) -> f32 {
+        self.header.settings.beam.unwrap_or(f32::MAX)
     }
 
     /// A copy of the counts, to add to or to smooth otherwise.

@@ -70,7 +70,7 @@ const UNSEEN_PER_FOLLOWER: f64 = 4.0;
 pub type Context = u32;
 
 /// Log probabilities of each state, and of the sentence's end, in each context.
-#[derive(Debug)]
+#[derive(Clone, Debug)]
 pub struct Transitions {
     first_order: bool,
     /// The number of states, plus one for the boundary.
@@ -130,6 +130,18 @@ impl Transitions {
             contexts[before * width + last] = row as Context;
         }
         Self { first_order, width, contexts, scores }
+    }
+
+    /// Numbers the pairs of states, the boundary among them, from 0.
+    #[inline]
+    pub fn place(&self, from: State, to: State) -> usize {
+        index(from) * self.width + index(to)
+    }
+
+    /// Adds to the first-order score of the pair of states at `place`.
+    #[inline]
+    pub fn raise(&mut self, place: usize, by: f32) {
+        self.scores[place] += by;
     }
 
     /// Whether only the last state matters.

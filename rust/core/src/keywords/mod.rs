@@ -3,6 +3,7 @@
 //! A text's terms are its content words of two or more characters. Adjacent ones count as one
 //! term where the dictionary has the compound (神经网络).
 
+mod numerals;
 mod textrank;
 
 use std::sync::LazyLock;
@@ -36,6 +37,13 @@ impl WordTable {
         self.0.entry(folded.into()).or_insert(value);
     }
 
+    /// Whether the table has this word, in any form.
+    pub fn contains(&self, word: &[u32]) -> bool {
+        let mut folded = Vec::new();
+        fold_into(word, &mut folded);
+        self.0.contains_key(&folded[..])
+    }
+
     /// The bundled stop words.
     pub fn stop_words() -> &'static Self {
         static TABLE: LazyLock<WordTable> = LazyLock::new(|| {
@@ -66,7 +74,9 @@ pub struct Options<'a> {
     pub weighing: Weighing<'a>,
     /// Words that are no terms.
     pub stop_words: &'a [&'a WordTable],
-    /// For each word of the precise cut, whether a term may end in it.
+    /// Runs of words that count as one word, such as names, in text order.
+    pub joined: &'a [Span],
+    /// For each word of the precise cut, once those are joined, whether a term may end in it.
     pub allowed: Option<&'a [bool]>,
     /// Whether two adjacent terms that recur together count as one.
     pub phrases: bool,
@@ -77,7 +87,7 @@ pub struct Options<'a> {
 pub struct Keyword {
     /// Where it is in the text.
     pub span: Span,
-    /// The index of its last word in the precise cut.
+    /// The index of its last word, as [`Options::allowed`] counts them.
     pub last_word: usize,
     /// Its weight.
     pub weight: f64,
@@ -101,6 +111,7 @@ pub fn keywords(
 ) -> Vec<Keyword> {
     let (mut words, mut folded) = (Vec::new(), Vec::new());
     segmenter.segment(text, Mode::Precise, scratch, &mut words);
+    join_words(options.joined, &mut words, &mut scratch.ends);
     fold_into(text, &mut folded);
     let mut occurrences = find_terms(segmenter, &folded, &words, options, scratch);
     if options.phrases {
@@ -155,6 +166,23 @@ pub fn keywords(
     keywords
 }
 
+/// Makes one word of those inside each of the `runs`. `ends` has the last atom's end for each word.
+fn join_words(mut runs: &[Span], words: &mut Vec<Span>, ends: &mut Vec<u32>) {
+    let mut kept = 0;
+    for at in 0..words.len() {
+        let word = words[at];
+        while runs.first().is_some_and(|run| run.end <= word.start) {
+            runs = &runs[1..];
+        }
+        let continues = kept > 0 && runs.first().is_some_and(|run| run.start < word.start);
+        let start = if continues { words[kept - 1].start } else { word.start };
+        kept += usize::from(!continues);
+        (words[kept - 1], ends[kept - 1]) = (Span { start, end: word.end }, ends[at]);
+    }
+    words.truncate(kept);
+    ends.truncate(kept);
+}
+
 fn find_terms(
     segmenter: &Segmenter,
     folded: &[u32],
@@ -171,6 +199,7 @@ fn find_terms(
         let kind = symbol::kind(symbols[first_atom(word)]);
         matches!(kind, Kind::Han | Kind::Letters | Kind::Kana | Kind::Hangul)
             && !is_stop(words[word])
+            && !numerals::is_number(&symbols[first_atom(word)..ends[word] as usize])
     };
     let content: Vec<_> = (0..words.len()).map(is_content).collect();
     let allowed =

@@ -1,11 +1,16 @@
-//! Part-of-speech tagging with a hidden Markov model whose observations are words.
+//! Tagging with a hidden Markov model whose observations are words, and perhaps a [`perceptron`]
+//! that corrects its scores. The tags are parts of speech, or mark names.
 //!
 //! A word is its symbols, so scripts, widths and numbers are normalised alike in training and use.
 //! The states are the tags, and then a few for the commonest words: what follows 的 or a full stop
 //! is unlike what follows other particles or marks.
 
+mod candidates;
+mod entities;
 mod known_words;
+pub mod perceptron;
 mod unknown_words;
+mod words;
 
 use std::collections::BTreeMap;
 use std::sync::OnceLock;
@@ -13,14 +18,17 @@ use std::sync::OnceLock;
 use serde::{Deserialize, Serialize};
 
 use crate::hmm::choices::{Choice, check_graph_text, trellis_choices};
-use crate::hmm::{self, BOUNDARY, Candidate, Counts, Hmm, Row, Settings, State, Trellis, Viterbi};
+use crate::hmm::{self, BOUNDARY, Counts, Hmm, Row, Settings, State, Transitions};
 use crate::storage::{Sections, Writer};
 use crate::text::Span;
-use crate::text::atoms::Atoms;
-use crate::text::symbol::{self, BLANK, Symbol, USER_WORD};
+use crate::text::symbol::{self, Symbol};
 use crate::{Error, Result};
 use known_words::CommonWords;
+use perceptron::Perceptron;
 use unknown_words::Guesser;
+
+pub use entities::{Entity, entities};
+pub use words::{Scratch, is_blank};
 
 /// A tagger's sections start with this.
 pub const NAME: &str = "tagger";
@@ -48,12 +56,15 @@ fn tag_count(states: &[String]) -> usize {
 }
 
 /// How a tagger treats its corpus.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Options {
     /// Words seen fewer times than this count as unknown.
     pub threshold: u32,
     /// The tag that stands for each of some of the corpus's tags.
     pub tag_map: BTreeMap<String, String>,
+    /// Whether a known word may take tags that it was not seen with.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub any_tag: bool,
 }
 
 impl Options {
@@ -63,76 +74,6 @@ impl Options {
     }
 }
 
-/// Memory that one thread reuses from text to text.
-#[derive(Default)]
-pub struct Scratch {
-    atoms: Atoms,
-    words: Words,
-    memory: ColumnMemory,
-    viterbi: Viterbi,
-    states: Vec<State>,
-}
-
-/// The symbols of some words, and where each word lies in them.
-#[derive(Default)]
-struct Words {
-    symbols: Vec<Symbol>,
-    spans: Vec<Span>,
-}
-
-#[derive(Default)]
-struct ColumnMemory {
-    keys: Vec<u64>,
-    /// The words that are not common.
-    missing: Vec<usize>,
-    /// Those of them that are not blank, with their places in the tables, and their columns.
-    others: Vec<(usize, usize, unknown_words::Clues)>,
-    trellis: Trellis,
-    guessing: unknown_words::Scratch,
-}
-
-impl Scratch {
-    /// Takes these words of `text` as the ones to tag.
-    pub fn read(&mut self, text: &[u32], words: &[Span]) -> &mut Self {
-        self.words.symbols.clear();
-        self.words.spans.clear();
-        for word in words {
-            let span = self.spell(&text[word.range()]);
-            self.words.spans.push(span);
-        }
-        self
-    }
-
-    /// Takes the words of `text` that end at `ends` among its `atoms`.
-    #[inline]
-    pub fn read_cut(&mut self, text: &[u32], atoms: &Atoms, ends: &[u32]) -> &mut Self {
-        self.words.symbols.clone_from(&atoms.symbols);
-        self.words.spans.clear();
-        let mut start = 0;
-        for &end in ends {
-            let word = match self.words.symbols[start as usize] {
-                USER_WORD => self.spell(&text[atoms.span(start as usize, end as usize).range()]),
-                _ => Span { start, end },
-            };
-            self.words.spans.push(word);
-            start = end;
-        }
-        self
-    }
-
-    fn spell(&mut self, word: &[u32]) -> Span {
-        self.atoms.scan(word);
-        let start = self.words.symbols.len();
-        self.words.symbols.extend(&self.atoms.symbols);
-        Span::new(start, self.words.symbols.len())
-    }
-}
-
-#[inline]
-fn is_blank(word: &[Symbol]) -> bool {
-    word.iter().all(|&symbol| symbol == BLANK)
-}
-
 /// An immutable tagger, read in place.
 #[derive(Debug)]
 pub struct Tagger {
@@ -140,6 +81,7 @@ pub struct Tagger {
     options: Options,
     hmm: Hmm,
     guesser: Guesser,
+    perceptron: Option<Perceptron>,
     common: OnceLock<CommonWords>,
     /// The tag of each state.
     tags: Vec<State>,
@@ -163,6 +105,7 @@ impl Tagger {
             tags: states.iter().enumerate().map(tag).collect(),
             options: sections.json("tagger.options")?,
             guesser: Guesser::load(&sections, tag_count(states))?,
+            perceptron: Perceptron::load(&sections, &hmm)?,
             sections,
             hmm,
         })
@@ -200,20 +143,32 @@ impl Tagger {
         })
     }
 
-    /// This tagger, with its counts smoothed and searched otherwise.
+    /// The HMM tagger of this one's counts, smoothed and searched otherwise.
     pub fn with_settings(&self, settings: Settings) -> Result<Self> {
         self.rewritten(|writer| self.hmm.write_settings(writer, NAME, settings))
     }
 
-    fn rewritten(&self, change: impl FnOnce(&mut Writer) -> Result<()>) -> Result<Self> {
-        Self::new(self.file(change)?)
+    /// This tagger's HMM with these weights; see [`Perceptron`].
+    pub fn with_weights(&self, features: &[i8], transitions: &[i16]) -> Result<Self> {
+        self.rewritten(|writer| {
+            Perceptron::write(writer, features, transitions);
+            Ok(())
+        })
     }
 
-    /// The tagger's own sections, after `change`, as a file.
-    pub fn file(&self, change: impl FnOnce(&mut Writer) -> Result<()>) -> Result<Sections> {
+    /// Weights suit only the HMM that they were learned with, so a changed one is without them.
+    fn rewritten(&self, change: impl FnOnce(&mut Writer) -> Result<()>) -> Result<Self> {
+        let mut writer = Writer::default();
+        let is_hmm = |name: &str| name.starts_with(NAME) && !name.starts_with(perceptron::NAME);
+        writer.copy(&self.sections, is_hmm);
+        change(&mut writer)?;
+        Self::new(writer.finish()?)
+    }
+
+    /// The tagger's own sections as a file.
+    pub fn file(&self) -> Result<Sections> {
         let mut writer = Writer::default();
         self.copy_to(&mut writer);
-        change(&mut writer)?;
         writer.finish()
     }
 
@@ -225,6 +180,25 @@ impl Tagger {
     /// The counts and transitions.
     pub fn hmm(&self) -> &Hmm {
         &self.hmm
+    }
+
+    /// The weights that correct the HMM, if the tagger has them.
+    pub fn perceptron(&self) -> Option<&Perceptron> {
+        self.perceptron.as_ref()
+    }
+
+    #[inline]
+    fn transitions(&self) -> &Transitions {
+        match &self.perceptron {
+            Some(perceptron) => perceptron.transitions(&self.hmm),
+            None => self.hmm.transitions(),
+        }
+    }
+
+    /// The tag of a state, which differs from it only for a word's own state.
+    #[inline]
+    pub fn tag_of_state(&self, state: State) -> State {
+        self.tags[usize::from(state)]
     }
 
     /// How the corpus was treated.
@@ -263,22 +237,22 @@ impl Tagger {
     pub fn decode(&self, scratch: &mut Scratch, tags: &mut Vec<State>) {
         let Scratch { words, memory, viterbi, states, .. } = scratch;
         states.clear();
-        self.hmm.decode(self.columns(words, memory).into_iter(), viterbi, states);
-        let Words { symbols, spans: words } = words;
+        let columns = self.columns(words, memory).into_iter();
+        viterbi.decode(self.transitions(), columns, self.hmm.beam(), states);
         tags.clear();
-        let mut states = states.iter().map(|&state| self.tags[usize::from(state)]);
-        if states.len() == words.len() {
+        let mut states = states.iter().map(|&state| self.tag_of_state(state));
+        if states.len() == words.spans.len() {
             return tags.extend(states);
         }
-        tags.extend(words.iter().map(|word| match is_blank(&symbols[word.range()]) {
+        tags.extend(words.iter().map(|word| match is_blank(word) {
             true => BLANK_TAG,
             false => states.next().unwrap_or(BLANK_TAG),
         }));
     }
 
-    /// The log probability of the words that `scratch` has read.
+    /// The log probability that the HMM gives to the words that `scratch` has read.
     pub fn log_likelihood(&self, scratch: &mut Scratch) -> f64 {
-        let columns = self.columns(&scratch.words, &mut scratch.memory);
+        let columns = self.hmm_columns(&scratch.words, &mut scratch.memory);
         hmm::log_likelihood(self.hmm.transitions(), columns.into_iter())
     }
 
@@ -287,7 +261,7 @@ impl Tagger {
         check_graph_text(scratch.words.symbols.len())?;
         self.decode(scratch, &mut Vec::new());
         let columns = self.columns(&scratch.words, &mut scratch.memory);
-        let graph = hmm::trellis_lattice(self.hmm.transitions(), columns.into_iter());
+        let graph = hmm::trellis_lattice(self.transitions(), columns.into_iter());
         let shown = (0..)
             .zip(&scratch.words.spans)
             .filter(|(_, word)| !is_blank(&scratch.words.symbols[word.range()]));
@@ -296,59 +270,5 @@ impl Tagger {
         Ok(choices
             .map(|choice| Choice { span: spans[choice.span.start as usize], ..choice })
             .collect())
-    }
-
-    /// The candidates of each word that is not blank. Each pass fetches what the next one reads.
-    fn columns<'a>(&'a self, words: &Words, memory: &'a mut ColumnMemory) -> Vec<&'a [Candidate]> {
-        let common =
-            self.common.get_or_init(|| CommonWords::new(&self.hmm, |row| self.is_known(row)));
-        let ColumnMemory { keys, missing, others, trellis, guessing } = memory;
-        let (table, word) =
-            (self.hmm.emissions(), |at: usize| &words.symbols[words.spans[at].range()]);
-        keys.clear();
-        keys.extend(
-            (0..words.spans.len())
-                .map(|at| known_words::key(word(at)))
-                .inspect(|&key| common.fetch(key)),
-        );
-
-        missing.resize(keys.len(), 0);
-        let mut count = 0;
-        let look_up = |(at, &key)| {
-            let column = common.get(key);
-            missing[count] = at;
-            count += usize::from(column.is_empty());
-            column
-        };
-        let mut columns: Vec<_> = keys.iter().enumerate().map(look_up).collect();
-
-        others.clear();
-        let unsettled = missing[..count].iter().filter(|&&at| !is_blank(word(at)));
-        others.extend(
-            unsettled.map(|&at| (at, table.locate(word(at)), self.guesser.locate(word(at)))),
-        );
-        for (_, place, clues) in &*others {
-            table.fetch(*place);
-            self.guesser.fetch(clues);
-        }
-        trellis.clear();
-        for (at, place, clues) in &*others {
-            let row = table.find(*place, word(*at));
-            if self.is_known(row) {
-                trellis.push(known_words::candidates(&self.hmm, row));
-            } else {
-                // An unknown word counts as seen once, shared out among its likely tags.
-                let shares = unknown_words::likeliest(self.guesser.guess(clues, row, guessing));
-                trellis.push(shares.map(|(state, share)| Candidate {
-                    state,
-                    score: hmm::quick_log(share) - self.hmm.log_total(state),
-                }));
-            }
-        }
-        others.iter().zip(trellis.columns()).for_each(|(other, column)| columns[other.0] = column);
-        if others.len() < count {
-            columns.retain(|column| !column.is_empty());
-        }
-        columns
     }
 }

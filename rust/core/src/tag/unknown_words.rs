@@ -3,6 +3,7 @@
 //! Each distinct word of the corpus teaches once, so the rare ones, which resemble unknown words
 //! and are the most, weigh the most.
 
+use std::cmp::Reverse;
 use std::sync::OnceLock;
 
 use crate::Result;
@@ -20,6 +21,8 @@ const WORD_PRIOR: f32 = 0.7;
 const LISTED: f32 = 1.5;
 /// Tags that are less likely than this, against the likeliest, are not considered.
 const LEAST_SHARE: f32 = 0.04;
+/// Where a word may take any tag, only those that are less likely than this are left out.
+const LEAST_SHARE_OF_ANY: f32 = 1e-4;
 /// Bounds the work for one word, however large the tag set.
 const MOST_TAGS: usize = 48;
 
@@ -50,7 +53,31 @@ pub struct Clues {
 
 /// Memory that guessing reuses.
 #[derive(Default)]
-pub struct Scratch(Vec<f32>);
+pub struct Scratch {
+    shares: Vec<f32>,
+    likeliest: Vec<(State, f32)>,
+}
+
+impl Scratch {
+    /// The tags of the last guess that are worth considering, with their shares, likeliest first.
+    #[inline]
+    pub fn likeliest(&mut self, any_tag: bool) -> &[(State, f32)] {
+        // Positive floats are ordered as their bits are, which vectorises.
+        let top = self.shares.iter().map(|share| share.to_bits()).max().unwrap_or(0);
+        let top = f32::from_bits(top);
+        let least = if any_tag {
+            LEAST_SHARE_OF_ANY
+        } else {
+            (top * LEAST_SHARE).max(1.0 / MOST_TAGS as f32)
+        }
+        .min(top);
+        let shares = (0..=State::MAX).zip(self.shares.iter().copied());
+        self.likeliest.clear();
+        self.likeliest.extend(shares.filter(|&(_, share)| share >= least));
+        self.likeliest.sort_by_key(|&(_, share)| Reverse(share.to_bits()));
+        &self.likeliest[..self.likeliest.len().min(MOST_TAGS)]
+    }
+}
 
 /// How many words with each clue had each tag.
 #[derive(Debug)]
@@ -112,7 +139,7 @@ impl Guesser {
                 .for_each(|clue| refine(&mut shares, self.clues.get(clue), 1.0));
             shares
         });
-        let shares = &mut scratch.0;
+        let shares = &mut scratch.shares;
         shares.clone_from(by_shape);
         // Naive Bayes: given the tag and the shape, the two ends are taken to be independent.
         for (place, clue) in word.ends.into_iter().zip([first, last]) {
@@ -139,15 +166,4 @@ fn refine(shares: &mut [f32], row: Row, prior: f32) {
             *share += weight(count) * scale;
         }
     }
-}
-
-/// The tags worth considering, with their shares.
-#[inline]
-pub fn likeliest(shares: &[f32]) -> impl Iterator<Item = (State, f32)> {
-    // Positive floats are ordered as their bits are, which vectorises.
-    let top = f32::from_bits(shares.iter().map(|share| share.to_bits()).max().unwrap_or(0));
-    let least = (top * LEAST_SHARE).max(1.0 / MOST_TAGS as f32).min(top);
-    let likely =
-        (0..=State::MAX).zip(shares.iter().copied()).filter(move |&(_, share)| share >= least);
-    likely.take(MOST_TAGS)
 }

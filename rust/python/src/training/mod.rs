@@ -10,6 +10,7 @@ use hancut_core::internal::lexicon::LexiconBuilder;
 use hancut_core::internal::nbest;
 use hancut_core::internal::tag;
 use hancut_train::evaluate::{Score, System};
+use hancut_train::learning::Passes;
 use hancut_train::{
     Progress, Stage, discover as discovery, evaluate as scoring, model, perceptron, tagger,
 };
@@ -102,8 +103,8 @@ fn train(
         min_bigram_count,
         threads,
     } = options;
-    let mut perceptron = perceptron::Options { min_count, prune, seed, ..Default::default() };
-    perceptron.epochs = epochs.unwrap_or(perceptron.epochs);
+    let mut perceptron = perceptron::Options { min_count, prune, ..Default::default() };
+    perceptron.passes = Passes { epochs: epochs.unwrap_or(perceptron.passes.epochs), seed };
     perceptron.margin = margin.unwrap_or(perceptron.margin);
     let options = model::Options {
         method: method.parse().or_raise()?,
@@ -125,6 +126,11 @@ struct TaggerOptions {
     hmm: PySettings,
     threshold: u32,
     tag_map: BTreeMap<String, String>,
+    any_tag: bool,
+    perceptron: bool,
+    epochs: Option<usize>,
+    margin: Option<i16>,
+    seed: u64,
     word_states: usize,
     prune: bool,
     threads: usize,
@@ -138,10 +144,16 @@ fn train_tagger(
     options: TaggerOptions,
     report: &Bound<'_, PyAny>,
 ) -> PyResult<PyTagger> {
-    let TaggerOptions { hmm, threshold, tag_map, word_states, prune, threads } = options;
+    let TaggerOptions { hmm, threshold, tag_map, any_tag, word_states, prune, threads, .. } =
+        options;
+    let usual = tagger::perceptron::Options::default();
+    let passes =
+        Passes { epochs: options.epochs.unwrap_or(usual.passes.epochs), seed: options.seed };
+    let margin = options.margin.unwrap_or(usual.margin);
     let options = tagger::Options {
         hmm: hmm.parse()?,
-        tagger: tag::Options { threshold, tag_map },
+        tagger: tag::Options { threshold, tag_map, any_tag },
+        perceptron: options.perceptron.then_some(tagger::perceptron::Options { passes, margin }),
         word_states,
         prune,
         threads,
@@ -188,6 +200,7 @@ type PlainFound = (String, u32, f64, f64, f64);
 #[pyfunction]
 fn discover(
     texts: &Bound<'_, PyAny>,
+    segmenter: &PySegmenter,
     model: Option<&PyModel>,
     lists: Vec<Listing<'_>>,
     limits: (usize, usize, u32, f64, f64),
@@ -209,7 +222,7 @@ fn discover(
         raw.push(&codes).or_raise()?;
         texts.py().check_signals()?;
     }
-    let found = run(report, |progress| raw.discover(&known, &options, progress))?;
+    let found = run(report, |progress| raw.discover(&known, segmenter.core(), &options, progress))?;
     Ok(found
         .into_iter()
         .map(|found| (found.word, found.count, found.cohesion, found.entropy, found.score))

@@ -43,6 +43,11 @@ impl FromStr for Format {
     }
 }
 
+/// CoNLL-U's columns of tags, and what stands in an empty column.
+pub(super) const UPOS: usize = 3;
+const XPOS: usize = 4;
+pub(super) const NO_VALUE: &str = "_";
+
 /// What is wrong with a line.
 pub(super) type Fault = String;
 
@@ -60,10 +65,16 @@ impl Format {
         self,
         text: &str,
         guessed: bool,
+        needs_tags: bool,
         visit: &mut dyn FnMut(&Sentence),
     ) -> Result<(), (usize, Fault)> {
-        let mut parser =
-            Parser { sentence: Sentence::default(), inside_word: false, columns: 0, visit };
+        let mut parser = Parser {
+            sentence: Sentence::default(),
+            inside_word: false,
+            columns: 0,
+            needs_tags,
+            visit,
+        };
         let mut last = 0;
         for (number, line) in text.lines().enumerate() {
             let line = line.trim_matches(is_blank);
@@ -85,6 +96,7 @@ struct Parser<'a> {
     inside_word: bool,
     /// The number of columns on this sentence's lines, or 0 before the first.
     columns: usize,
+    needs_tags: bool,
     visit: &'a mut dyn FnMut(&Sentence),
 }
 
@@ -107,8 +119,8 @@ impl Parser<'_> {
                 self.sentence.push_tagged(word, tag);
                 Ok(())
             }
-            Format::Conllu => self.conllu(line, 3),
-            Format::ConlluXpos => self.conllu(line, 4),
+            Format::Conllu => self.conllu(line, UPOS),
+            Format::ConlluXpos => self.conllu(line, XPOS),
         }
     }
 
@@ -208,8 +220,20 @@ impl Parser<'_> {
             self.end_sentence()?;
         }
         // Ranges (1-2) and empty nodes (1.1) repeat or invent words.
-        if !found[0].contains(['-', '.']) {
-            self.sentence.push_tagged(found[1], found[tag_column]);
+        if found[0].contains(['-', '.']) {
+            return Ok(());
+        }
+        match found[tag_column] {
+            NO_VALUE if self.needs_tags => {
+                let other = if tag_column == UPOS { "conllu-xpos" } else { "conllu" };
+                return Err(format!(
+                    "{:.20} has no tag, only _; fill it in, or read the other column of tags \
+                     with format=\"{other}\"",
+                    found[1]
+                ));
+            }
+            NO_VALUE => self.sentence.push(found[1]),
+            tag => self.sentence.push_tagged(found[1], tag),
         }
         Ok(())
     }

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::format::{
-    Fault, Format, bmes_letter, fields, is_blank, is_comment, is_conllu, looks_like_tag, split_tag,
-    tokens,
+    Fault, Format, NO_VALUE, UPOS, bmes_letter, fields, is_blank, is_comment, is_conllu,
+    looks_like_tag, split_tag, tokens,
 };
 
 /// Segmented Chinese averages under two characters a word, and a list of idioms four.
@@ -19,7 +19,8 @@ pub(super) fn guess(opening: &str) -> Result<Format, Fault> {
     let has_conllu_shape =
         |row: &&Vec<&str>| is_conllu(row) && row[3].is_ascii() && row[6].is_ascii();
     if most(rows.iter().filter(has_conllu_shape).count(), rows.len()) && opening.contains('_') {
-        return Ok(Format::Conllu);
+        let lacks_upos = rows.iter().filter(has_conllu_shape).all(|row| row[UPOS] == NO_VALUE);
+        return Ok(if lacks_upos { Format::ConlluXpos } else { Format::Conllu });
     }
     // Latin tokens such as TCP/IP say nothing about the format, unless there are no others.
     let only_latin = opening.is_ascii();

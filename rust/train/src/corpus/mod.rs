@@ -37,7 +37,7 @@ impl Corpus {
     /// The next sentences, unparsed. A corpus that ends without any is an error.
     pub fn next_block(&mut self) -> Result<Option<Block>> {
         while let Some(source) = self.sources.get_mut(self.current) {
-            let Some(block) = source.next_block()? else {
+            let Some(mut block) = source.next_block()? else {
                 self.current += 1;
                 continue;
             };

@@ -18,9 +18,10 @@ impl Sentence {
         self.words.iter()
     }
 
-    /// A tag for each word, or nothing if the corpus has no tags.
+    /// A tag for each word, or nothing if any word lacks one.
     pub fn tags(&self) -> impl ExactSizeIterator<Item = &str> + Clone {
-        self.tags.iter()
+        let is_complete = self.tags.ends.len() == self.words.ends.len();
+        self.tags.iter().take(if is_complete { usize::MAX } else { 0 })
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -34,6 +34,7 @@ pub struct Block {
     text: String,
     format: Format,
     guessed: bool,
+    needs_tags: bool,
 }
 
 impl Source {
@@ -140,6 +141,7 @@ impl Source {
             text,
             format,
             guessed: self.guessed,
+            needs_tags: false,
         }))
     }
 }
@@ -147,11 +149,12 @@ impl Source {
 impl Block {
     /// Passes each sentence to `visit`.
     pub fn parse(&self, mut visit: impl FnMut(&Sentence)) -> Result<()> {
-        let parsed = self.format.parse(&self.text, self.guessed, &mut visit);
+        let parsed = self.format.parse(&self.text, self.guessed, self.needs_tags, &mut visit);
         parsed.map_err(|(line, fault)| fault_at(&self.name, self.lines_before + line, fault))
     }
 
-    pub(super) fn require_tags(&self) -> Result<()> {
+    pub(super) fn require_tags(&mut self) -> Result<()> {
+        self.needs_tags = true;
         let fault =
             "a tagged corpus is needed, such as 我/r 爱/v 北京/ns, but this has no parts of speech";
         match self.format.has_tags() {

@@ -4,15 +4,13 @@ use hancut_core::Result;
 use hancut_core::internal::methods::bmes::S;
 use hancut_core::internal::methods::perceptron::viterbi::{self, Scores, Transitions};
 use hancut_core::internal::methods::perceptron::{
-    FORBIDDEN, MAX_FEATURE_WORD, Row, WordRow, add, add_word, gather,
+    MAX_FEATURE_WORD, Row, WordRow, add, add_word, gather,
 };
 
 use super::Options;
 use super::features::{Features, WordMatch};
 use crate::examples::Examples;
-
-/// How many sentences pass between two reports of progress.
-const REPORT_EVERY: i64 = 1024;
+use crate::learning::Averaged;
 
 /// Weights are stored on the scale of this margin at most, so that those of pairs fit a byte.
 /// A larger margin then means smaller steps.
@@ -33,37 +31,6 @@ impl Weights {
     }
 }
 
-/// Weights with what it takes to average them: the sum of each change times its time.
-struct Averaged<const N: usize> {
-    timed_changes: Vec<[i64; N]>,
-    scale: f64,
-}
-
-impl<const N: usize> Averaged<N> {
-    /// Brings stored `weights` to the scale of training.
-    fn new(weights: &mut [[i16; N]], scale: f64) -> Self {
-        for weight in weights.as_flattened_mut().iter_mut().filter(|weight| **weight != FORBIDDEN) {
-            *weight = (f64::from(*weight) * scale).round() as i16;
-        }
-        Self { timed_changes: vec![[0; N]; weights.len()], scale }
-    }
-
-    #[inline]
-    fn change(&mut self, weights: &mut [[i16; N]], row: usize, lane: usize, by: i16, time: i64) {
-        weights[row][lane] = weights[row][lane].saturating_add(by);
-        self.timed_changes[row][lane] += i64::from(by) * time;
-    }
-
-    /// Replaces `weights` with their averages, on the scale in which they are stored.
-    fn average(&self, weights: &mut [[i16; N]], time: i64) {
-        let lanes = weights.as_flattened_mut().iter_mut().zip(self.timed_changes.as_flattened());
-        for (weight, &timed) in lanes.filter(|(weight, _)| **weight != FORBIDDEN) {
-            *weight =
-                ((f64::from(*weight) - timed as f64 / time as f64) / self.scale).round() as i16;
-        }
-    }
-}
-
 /// One sentence. Its steps run from two before it to one after it.
 struct Sentence<'a> {
     gold: &'a [u8],
@@ -77,7 +44,6 @@ struct Learner<'a> {
     rows: Averaged<16>,
     words: Averaged<32>,
     transitions: Averaged<4>,
-    time: i64,
     step_rows: Vec<Row>,
     scores: Vec<Scores>,
     guess: Vec<u8>,
@@ -99,35 +65,24 @@ pub fn learn(
         transitions: Averaged::new(&mut weights.transitions, scale),
         weights,
         classes,
-        time: 0,
         step_rows: Vec::new(),
         scores: Vec::new(),
         guess: Vec::new(),
     };
-    // Drawn as u32, so that the order is the same on every platform.
-    let mut order: Vec<_> = (0..examples.sentences.len()).collect();
-    let mut random = fastrand::Rng::with_seed(options.seed);
-    for _ in 0..options.epochs {
-        (1..order.len()).for_each(|at| order.swap(at, random.u32(..=at as u32) as usize));
-        for &index in &order {
-            let range = &examples.sentences[index];
-            let sentence = Sentence {
-                gold: &examples.tags[range.clone()],
-                steps: &features.steps[range.start - 2..=range.end],
-                matches: &features.matches[features.sentence_matches[index].clone()],
-            };
-            learner.decode(&sentence, options.margin);
-            learner.correct(&sentence);
-            learner.time += 1;
-            if learner.time % REPORT_EVERY == 0 {
-                progress(learner.time as f64 / (options.epochs as f64 * order.len() as f64))?;
-            }
-        }
-    }
-    let Learner { mut weights, rows, words, transitions, time, .. } = learner;
-    rows.average(&mut weights.rows, time.max(1));
-    words.average(&mut weights.words, time.max(1));
-    transitions.average(&mut weights.transitions, time.max(1));
+    let time = options.passes.run(examples.sentences.len(), progress, |index, time| {
+        let range = &examples.sentences[index];
+        let sentence = Sentence {
+            gold: &examples.tags[range.clone()],
+            steps: &features.steps[range.start - 2..=range.end],
+            matches: &features.matches[features.sentence_matches[index].clone()],
+        };
+        learner.decode(&sentence, options.margin);
+        learner.correct(&sentence, time);
+    })?;
+    let Learner { mut weights, rows, words, transitions, .. } = learner;
+    rows.average(&mut weights.rows, time);
+    words.average(&mut weights.words, time);
+    transitions.average(&mut weights.transitions, time);
     Ok(weights)
 }
 
@@ -156,8 +111,8 @@ impl Learner<'_> {
         viterbi::best_tags(&scores[..guess.len()], &weights.transitions, guess);
     }
 
-    fn correct(&mut self, sentence: &Sentence) {
-        let Self { weights, guess, time, .. } = self;
+    fn correct(&mut self, sentence: &Sentence, time: i64) {
+        let Self { weights, guess, .. } = self;
         if guess == sentence.gold {
             return;
         }
@@ -172,7 +127,7 @@ impl Learner<'_> {
                             row as usize,
                             4 * position + tag(at),
                             by,
-                            *time,
+                            time,
                         );
                     }
                 }
@@ -181,7 +136,7 @@ impl Learner<'_> {
                     tag(at.wrapping_sub(1)),
                     tag(at),
                     by,
-                    *time,
+                    time,
                 );
                 if at + 1 == tags.len() || !wrong(&(at + 1)) {
                     self.transitions.change(
@@ -189,7 +144,7 @@ impl Learner<'_> {
                         tag(at),
                         tag(at + 1),
                         by,
-                        *time,
+                        time,
                     );
                 }
             }
@@ -202,7 +157,7 @@ impl Learner<'_> {
                             feature as usize,
                             4 * (at - start) + tag(at),
                             by,
-                            *time,
+                            time,
                         );
                     }
                 }

@@ -15,6 +15,7 @@ use hancut_core::{Error, Model, Result};
 use hashbrown::HashMap;
 
 use crate::examples::Examples;
+use crate::learning::Passes;
 use crate::word_list::WordList;
 use alphabet::Alphabet;
 use features::Features;
@@ -24,21 +25,19 @@ use vocabulary::{Vocabulary, WordFeature};
 /// How to train.
 #[derive(Clone, Debug)]
 pub struct Options {
-    /// Passes over the corpus.
-    pub epochs: usize,
+    /// The passes over the corpus.
+    pub passes: Passes,
     /// By how much each right tag must win for its sentence to pass without an update.
     pub margin: i16,
     /// A word that is in no list joins the lexicon if the corpus has it this often.
     pub min_count: u32,
     /// Pairs that begin no word are dropped unless one of their weights is larger than this.
     pub prune: u8,
-    /// Seeds the order of the sentences.
-    pub seed: u64,
 }
 
 impl Default for Options {
     fn default() -> Self {
-        Self { epochs: 10, margin: 30, min_count: 1, prune: 0, seed: 0 }
+        Self { passes: Passes { epochs: 10, seed: 0 }, margin: 30, min_count: 1, prune: 0 }
     }
 }
 

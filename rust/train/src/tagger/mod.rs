@@ -1,19 +1,23 @@
-//! Trains a part-of-speech tagger.
+//! Trains a tagger: counts for its HMM, and then perhaps a [`perceptron`].
+
+pub mod perceptron;
+mod tally;
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
+use std::ops::Range;
 
-use hancut_core::internal::hmm::{BOUNDARY, Counts, MAX_STATES, Settings, State};
+use hancut_core::internal::hmm::{Counts, MAX_STATES, Settings, State};
 use hancut_core::internal::kind::Kind;
 use hancut_core::internal::symbol::{self, Symbol};
 use hancut_core::internal::tag::{self, Tagger};
 use hancut_core::{Error, Result};
 use hashbrown::HashMap;
 
-use crate::Progress;
-use crate::corpus::{Corpus, Sentence};
-use crate::examples::Speller;
+use crate::corpus::Corpus;
 use crate::word_list::WordList;
+use crate::{Progress, Stage};
+use tally::Tally;
 
 /// A word's own transitions can be estimated only if it was seen this often with one tag.
 const LEAST_FOR_STATE: u64 = 500;
@@ -31,79 +35,8 @@ pub struct Options {
     pub prune: bool,
     /// How many threads count.
     pub threads: usize,
-}
-
-/// A word and its tag, which is numbered within one thread's tally.
-type Pair = (Vec<Symbol>, State);
-
-/// One thread's share of the corpus.
-#[derive(Default)]
-struct Tally {
-    speller: Speller,
-    /// Only its states are used: the tags after the map.
-    tags: Counts,
-    /// By the corpus's name for the tag, before the map.
-    states: HashMap<String, State>,
-    ids: HashMap<String, Vec<(State, u32)>>,
-    /// By id, with its count.
-    pairs: Vec<(Pair, u64)>,
-    /// Every word's id. Transitions can be counted only once the commonest words are known.
-    text: Vec<u32>,
-    error: Option<Error>,
-}
-
-const END_OF_SENTENCE: u32 = u32::MAX;
-
-impl Tally {
-    fn add(&mut self, sentence: &Sentence, options: &tag::Options) -> Result<()> {
-        for (word, tag) in sentence.words().zip(sentence.tags()) {
-            let tag = match self.states.get(tag) {
-                Some(&state) => state,
-                None => *self.states.entry_ref(tag).or_insert(self.tags.state(options.map(tag))?),
-            };
-            let ids = self.ids.entry_ref(word).or_default();
-            let id = ids.iter().find(|known| known.0 == tag).map(|known| known.1);
-            let id = id.unwrap_or_else(|| {
-                ids.push((tag, self.pairs.len() as u32));
-                self.pairs.push(((self.speller.symbols(word).to_vec(), tag), 0));
-                self.pairs.len() as u32 - 1
-            });
-            self.pairs[id as usize].1 += 1;
-            self.text.push(id);
-        }
-        self.text.push(END_OF_SENTENCE);
-        Ok(())
-    }
-
-    /// Each word with its tag and their count, by id.
-    fn pairs(&self) -> impl Iterator<Item = ((&[Symbol], &str), u64)> {
-        self.pairs.iter().map(|((word, tag), count)| {
-            ((&word[..], &*self.tags.states[usize::from(*tag)]), *count)
-        })
-    }
-
-    /// Adds to `counts`, which has a state for each tag and for some of the words.
-    fn add_to(&self, counts: &mut Counts) {
-        let by_name: HashMap<_, _> = counts.states.iter().cloned().zip(0..=State::MAX).collect();
-        let mut states = Vec::new();
-        for ((word, tag), count) in self.pairs() {
-            let state =
-                *by_name.get(&tag::word_state(tag, word)).unwrap_or(&by_name[tag::tag_of(tag)]);
-            counts.emissions.add(word, state, count);
-            states.push(state);
-        }
-        let (mut trigrams, mut recent) = (HashMap::<_, u64>::new(), [BOUNDARY; 3]);
-        for &id in &self.text {
-            recent = [recent[1], recent[2], states.get(id as usize).copied().unwrap_or(BOUNDARY)];
-            *trigrams.entry(recent).or_default() += 1;
-            if id == END_OF_SENTENCE {
-                recent = [BOUNDARY; 3];
-            }
-        }
-        trigrams
-            .into_iter()
-            .for_each(|(trigram, count)| *counts.trigrams.entry(trigram).or_default() += count);
-    }
+    /// How to train a perceptron, if one is wanted.
+    pub perceptron: Option<perceptron::Options>,
 }
 
 /// The names of states for the commonest words, commonest first.
@@ -134,8 +67,13 @@ pub fn train(
     progress: Progress,
 ) -> Result<Tagger> {
     options.hmm.check()?;
+    if options.perceptron.is_some() && options.hmm.order != 1 {
+        return Err(Error::Argument("a perceptron tagger is of order 1".to_owned()));
+    }
+    // A single thread keeps the sentences in order, on which the perceptron's weights depend.
+    let threads = if options.perceptron.is_some() { 1 } else { options.threads };
     let mut tallies =
-        corpus.tagged().fold(options.threads, progress, Tally::default, |tally, sentence| {
+        corpus.tagged().fold(threads, progress, Tally::default, |tally, sentence| {
             if tally.error.is_none() {
                 tally.error = tally.add(sentence, &options.tagger).err();
             }
@@ -161,27 +99,47 @@ pub fn train(
     let tags: BTreeSet<_> = names.map(|name| tag::tag_of(name)).collect();
     let mut counts = Counts::default();
     tags.iter().try_for_each(|name| counts.state(name).map(drop))?;
-    if base.is_none() {
+    if base.is_none() && !options.tagger.any_tag {
         counts
             .states
             .extend(commonest_words(&tallies, options).into_iter().take(MAX_STATES - tags.len()));
     }
     counts.add(&old)?;
-    tallies.iter().for_each(|tally| tally.add_to(&mut counts));
 
     let listed = lists.iter().flat_map(|list| &list.words);
     let listed =
         listed.filter_map(|word| Some((&word.symbols, options.tagger.map(word.tag.as_ref()?))));
-    for (word, tag) in listed.chain(listed_before.iter().map(|(word, tag)| (word, tag.as_str()))) {
+    let listed = listed.chain(listed_before.iter().map(|(word, tag)| (word, tag.as_str())));
+    let hmm_without = |held_out: Range<usize>| {
+        let mut counts = counts.clone();
+        tallies.iter().for_each(|tally| tally.add_to(&mut counts, held_out.clone()));
+        add_listed(&mut counts, tags.len(), listed.clone());
+        Tagger::from_counts(counts, options.hmm, &options.tagger, options.prune)
+    };
+    match &options.perceptron {
+        None => hmm_without(0..0),
+        Some(options) => {
+            let progress = &mut |share| progress(Stage::Working(share));
+            perceptron::train(&tallies[0], hmm_without, base, options, progress)
+        }
+    }
+}
+
+/// Gives their tags to the words that `counts` lacks, whose first states are `tag_count` tags.
+fn add_listed<'a>(
+    counts: &mut Counts,
+    tag_count: usize,
+    listed: impl Iterator<Item = (&'a Vec<Symbol>, &'a str)>,
+) {
+    for (word, tag) in listed {
         // One symbol stands for every Latin word, so no list can speak for it.
         let is_chinese = word.iter().any(|&symbol| symbol::kind(symbol) == Kind::Han);
         if let Ok(state) =
-            counts.states[..tags.len()].binary_search_by(|name| name.as_str().cmp(tag))
+            counts.states[..tag_count].binary_search_by(|name| name.as_str().cmp(tag))
             && is_chinese
             && !counts.emissions.contains(word)
         {
             counts.emissions.add(word, state as State, 0);
         }
     }
-    Tagger::from_counts(counts, options.hmm, &options.tagger, options.prune)
 }

@@ -1,20 +1,27 @@
 //! Finds new words in raw text: strings that are frequent, hold together, and have many different
-//! neighbours.
+//! neighbours, and that a model does not take for a fragment or a phrase.
+
+mod grammar;
 
 use std::cmp::Reverse;
 
 use hancut_core::internal::kind::Kind;
 use hancut_core::internal::lexicon::Lexicon;
-use hancut_core::{Error, Result, text};
+use hancut_core::{Error, Result, Segmenter, text};
 use hashbrown::HashMap;
 
 use crate::examples::Speller;
 use crate::{Progress, Stage};
+use grammar::{Grammar, Usage};
 
 /// The most characters in a word that can be found.
 pub const MAX_LENGTH: usize = 16;
 /// Phrases have neighbours even more varied than words do, so more than this earns nothing.
 const ENOUGH_ENTROPY: f64 = 2.0;
+/// A string is a fragment unless this share of its occurrences leave the known words whole.
+const LEAST_WHOLE: f64 = 1.0 / 3.0;
+/// A part that the model does not know is bound to a string that has this share of its occurrences.
+const BOUND: f64 = 0.8;
 /// Stands for whatever lies between two runs of Han characters.
 const GAP: u32 = 0;
 /// Positions are sorted in this many parts, between which the work can be stopped.
@@ -46,7 +53,7 @@ pub struct Found {
     pub cohesion: f64,
     /// The entropy of its left or right neighbours, whichever is lower, in nats.
     pub entropy: f64,
-    /// The three combined, for ranking.
+    /// The three combined with how often it leaves the known words whole, for ranking.
     pub score: f64,
 }
 
@@ -69,10 +76,12 @@ impl RawText {
         text::check_length(self.0.len())
     }
 
-    /// The words that are in none of the `known` lexicons, best first.
+    /// The words that are in none of the `known` lexicons, best first. `segmenter`, whose model
+    /// must tag as the bundled one does, tells fragments and phrases.
     pub fn discover(
         mut self,
         known: &[&Lexicon],
+        segmenter: &Segmenter,
         options: &Options,
         progress: Progress,
     ) -> Result<Vec<Found>> {
@@ -84,12 +93,16 @@ impl RawText {
         }
         self.0.extend([GAP; MAX_LENGTH]);
         let text = &self.0[..];
+        let no_tagger = || Error::Model("the model has no tagger".to_owned());
+        let tagger = segmenter.model().tagger().ok_or_else(no_tagger)?;
+        let grammar = &Grammar::new(text, segmenter, tagger, progress)?;
         let mut parts = vec![Vec::new(); PARTS];
         for (at, &code) in (0..).zip(text).filter(|&(_, &code)| code != GAP) {
             parts[code as usize % PARTS].push(at);
         }
         let total = parts.iter().map(Vec::len).sum::<usize>() as f64;
-        let mut strings = Strings { text, options, counts: HashMap::new(), free: Vec::new() };
+        let mut strings =
+            Strings { text, grammar, options, counts: HashMap::new(), free: Vec::new() };
         for (done, mut starts) in parts.into_iter().enumerate() {
             progress(Stage::Working(done as f64 / PARTS as f64))?;
             strings.extend(&mut starts, 0);
@@ -98,8 +111,19 @@ impl RawText {
         let Strings { counts, free, .. } = strings;
         let mut speller = Speller::default();
         let mut found = Vec::new();
-        for (word, entropy) in free {
+        for (word, entropy, usage) in free {
             let count = f64::from(counts[word]);
+            // A function word may be part of a word (对乙酰氨基酚) if the rest is no word alone.
+            let is_phrase = usage.content.is_some_and(|content| {
+                let content = &word[content];
+                content.len() < 2
+                    || count < BOUND * f64::from(counts[content])
+                    || segmenter.model().lexicon().count(speller.symbols(&text::to_string(content)))
+                        > 0
+            });
+            if is_phrase || usage.whole < LEAST_WHOLE {
+                continue;
+            }
             let splits = (1..word.len())
                 .map(|at| [&word[..at], &word[at..]].map(|part| f64::from(counts[part])));
             let cohesion =
@@ -109,7 +133,8 @@ impl RawText {
             if cohesion >= options.min_cohesion
                 && known.iter().all(|known| known.count(symbols) == 0)
             {
-                let score = count.ln().powi(2) * cohesion * entropy.min(ENOUGH_ENTROPY);
+                let score =
+                    count.ln().powi(2) * cohesion * entropy.min(ENOUGH_ENTROPY) * usage.whole;
                 found.push(Found { word, count: count as u32, cohesion, entropy, score });
             }
         }
@@ -125,10 +150,11 @@ impl RawText {
 /// The frequent strings of a text.
 struct Strings<'a> {
     text: &'a [u32],
+    grammar: &'a Grammar,
     options: &'a Options,
     counts: HashMap<&'a [u32], u32>,
-    /// Those of a word's length that have varied neighbours, with their entropy.
-    free: Vec<(&'a [u32], f64)>,
+    /// Those of a word's length that have varied neighbours, with their entropy and usage.
+    free: Vec<(&'a [u32], f64, Usage)>,
 }
 
 impl Strings<'_> {
@@ -147,7 +173,9 @@ impl Strings<'_> {
                 let left = entropy(same.iter().map(|&start| text[start as usize - 1]));
                 let entropy =
                     left.min(entropy(same.iter().map(|&start| text[start as usize + word.len()])));
-                self.free.extend((entropy >= options.min_entropy).then_some((word, entropy)));
+                if entropy >= options.min_entropy {
+                    self.free.push((word, entropy, self.grammar.usage(same, word.len())));
+                }
             }
             if word.len() < options.max_length {
                 self.extend(same, word.len());
