@@ -1,4 +1,4 @@
-"""Build the bundled model from the stored labels: `python -m recipe.build DATA`.
+"""Build the bundled models from the stored labels: `python -m recipe.build DATA`.
 
 Needs hancut and `requirements.txt`, but not torch. The same labels give the same bytes.
 """
@@ -6,93 +6,117 @@ Needs hancut and `requirements.txt`, but not torch. The same labels give the sam
 import argparse
 import gc
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import chain
 from pathlib import Path
+from typing import NamedTuple
 
 import hancut
-from recipe.corpus import Word, finer_where_unsure, read_corpus, sentences
-from recipe.names import NameMaker
-from recipe.sources import HAN, NAMES
-from recipe.tags import TagMapper
-from recipe.wordlists import JiebaEntry, cedict_words, jieba_words, wordfreq_words
+from recipe.cantonese import read_cantonese
+from recipe.corpus import Word, finer_where_unsure, read_corpus, runs_between_whitespace, sentences
+from recipe.lexicon import Lexicon
+from recipe.sources import NAMES
+from recipe.synthetic.names import NameMaker
+from recipe.synthetic.swaps import Swapper
+from recipe.tagging.entities import entity_corpus, listed_tags
+from recipe.tagging.tags import TagMapper
+from recipe.wordlists import public_lists
 
-BUNDLED = Path(__file__).parent.parent / "python/hancut/data/default.hancut"
+BUNDLED = Path(__file__).parent.parent / "rust/data"
 
 NAME_COPIES = 3
+SWAP_ROUNDS = 5
+FIRM_SIGHTINGS = 10
 # Rarer entries of jieba's dictionary add a megabyte to the tagger and nothing to its accuracy.
 MIN_TAGGED_FREQUENCY = 20
 
-Row = tuple[str, int] | tuple[str, int, str]
+
+class Material(NamedTuple):
+    """All that the models learn from."""
+
+    sentences: list[list[Word]]
+    cantonese: list[list[tuple[str, str]]]
+    lexicon: Lexicon
 
 
-def word_lists(data: Path, listed: dict[str, JiebaEntry]) -> list[list[Row]]:
-    """jieba, CC-CEDICT and wordfreq; then their entries that the teacher keeps whole, and cuts."""
-    counts = wordfreq_words()
-    entries = [[word.text for word in line] for line in read_corpus(data, "entries")]
-    lists: list[list[Row]] = [
-        [(word, entry.frequency, entry.tag) for word, entry in listed.items()],
-        [(word, counts.get(word, 1)) for word in dict(cedict_words())],
-        list(counts.items()),
-        [(words[0], 1) for words in entries if len(words) == 1],
-        [("".join(words), 1) for words in entries if len(words) > 1],
-    ]
-    # Of the words that only wordfreq has, short or cut ones are mostly fragments, such as 国的.
-    real = {word for word in counts if len(word) > 2} - {row[0] for row in lists[4]}
-    real |= {row[0] for rows in lists[:2] for row in rows}
-    return [[row for row in rows if row[0] in real and HAN.search(row[0])] for rows in lists]
-
-
-def examples(labelled: list[list[Word]], names: NameMaker) -> Iterator[list[str]]:
-    """The sentences to cut, each followed by its clauses with other names in them."""
-    for sentence in labelled:
-        # To the student a blank is like a sentence's end.
-        for is_blank, words in groupby(sentence, key=lambda word: word.text.isspace()):
-            if not is_blank:
-                yield [word.text for word in words]
-        yield from names.clauses(sentence, NAME_COPIES)
-
-
-def build(data: Path) -> hancut.Model:
-    """Train the perceptron, the other methods' tables and the tagger."""
-    texts = (name for name in NAMES if name != "entries")
-    lines = [finer_where_unsure(line) for name in texts for line in read_corpus(data, name)]
+def read_material(data: Path) -> Material:
+    """Join the stored labels to the texts in `data`."""
+    lexicon = Lexicon(public_lists(), read_corpus(data, "entries"))
+    lines = (line for name in NAMES if name != "entries" for line in read_corpus(data, name))
+    lines = (lexicon.with_firms(lexicon.mended(finer_where_unsure(line))) for line in lines)
     labelled = [sentence for line in lines for sentence in sentences(line)]
-    listed = jieba_words()
-    model = hancut.train(
-        examples(labelled, NameMaker(labelled, listed)),
-        word_lists=word_lists(data, listed),
-        margin=60,
-        min_count=2,
-        min_bigram_count=3,
-        prune=2,
+    return Material(labelled, list(read_cantonese()), lexicon)
+
+
+def examples(material: Material, names: NameMaker) -> Iterator[list[str]]:
+    """Yield the sentences to cut, each followed by its clauses with other names in them."""
+    for sentence in material.sentences:
+        yield from ([word.text for word in run] for run in runs_between_whitespace(sentence))
+        yield from names.copies(sentence, NAME_COPIES)
+    yield from ([word for word, _ in utterance] for utterance in material.cantonese)
+
+
+def build_segmenter(material: Material, names: NameMaker) -> hancut.Model:
+    """Train a first student, and then the real one with the made-up clauses that trip the first."""
+    corpus, lists = list(examples(material, names)), material.lexicon.word_lists()
+    first = hancut.train(corpus, word_lists=lists, epochs=3, min_count=2, min_bigram_count=100)
+    swapper = Swapper(material.sentences, material.lexicon)
+    corpus += swapper.hard_clauses(hancut.Segmenter(first), SWAP_ROUNDS)
+    return hancut.train(
+        corpus, word_lists=lists, epochs=14, margin=150, min_count=2, min_bigram_count=4, prune=2
     )
-    return model.with_tagger(build_tagger(lines, labelled, listed))
 
 
-def build_tagger(
-    lines: list[list[Word]], labelled: list[list[Word]], listed: dict[str, JiebaEntry]
-) -> hancut.Tagger:
-    """A first-order HMM: on these labels the second order is slower and no more accurate."""
-    mapper = TagMapper(lines)
-    visible = ([word for word in sentence if not word.text.isspace()] for sentence in labelled)
+def build_tagger(material: Material) -> hancut.Tagger:
+    """Train a first-order HMM. A perceptron is a little more accurate, and half again as slow."""
+    lexicon = material.lexicon
+    mapper = TagMapper(material.sentences, lexicon)
     tagged = [
-        list(zip([w.text for w in words], mapper.tag(words), strict=True)) for words in visible
+        list(zip([word.text for word in words], mapper.tag(words), strict=True))
+        for words in _without_whitespace(material.sentences)
     ]
-    used = {tag for sentence in tagged for _, tag in sentence}
-    more = [
+    listed = [
         (word, tag)
-        for word, entry in listed.items()
-        if entry.frequency >= MIN_TAGGED_FREQUENCY and (tag := entry.tag[:2]) in used
+        for word, entry in lexicon.public.jieba.items()
+        if entry.frequency >= MIN_TAGGED_FREQUENCY and (tag := lexicon.tag(word)[:2])
     ]
-    return hancut.train_tagger(tagged, order=1, words=more, prune=True)
+    corpus = chain(tagged, material.cantonese, _firm_sentences(lexicon, "nt"))
+    return hancut.train_tagger(corpus, order=1, word_states=128, words=listed, prune=True)
+
+
+def build_entity_tagger(material: Material, names: NameMaker, model: hancut.Model) -> hancut.Tagger:
+    """Train the tagger of `hancut.entities`."""
+    visible = list(_without_whitespace(material.sentences))
+    corpus = entity_corpus(visible, material.lexicon, names, hancut.Segmenter(model))
+    corpus = chain(corpus, _firm_sentences(material.lexicon, "S-organization"))
+    listed = listed_tags(material.lexicon)
+    return hancut.train_tagger(
+        corpus, method="perceptron", any_tag=True, epochs=5, margin=100, words=listed, prune=True
+    )
+
+
+def _firm_sentences(lexicon: Lexicon, tag: str) -> list[list[tuple[str, str]]]:
+    """Show each known firm often enough that its tag is not guessed from its sound."""
+    return [[(firm, tag)] for firm in lexicon.firms()] * FIRM_SIGHTINGS
+
+
+def _without_whitespace(labelled: list[list[Word]]) -> Iterator[list[Word]]:
+    return ([word for word in sentence if not word.text.isspace()] for sentence in labelled)
+
+
+def build(material: Material, folder: Path) -> None:
+    """Write the model, which carries the tagger, and the entity tagger."""
+    names = NameMaker(material.sentences, material.lexicon)
+    model = build_segmenter(material, names).with_tagger(build_tagger(material))
+    model.save(folder / "default.hancut")
+    build_entity_tagger(material, names, model).save(folder / "entities.hancut")
 
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path, help="the folder that holds raw/ and train/")
-    parser.add_argument("--output", type=Path, default=BUNDLED)
+    parser.add_argument("--output", type=Path, default=BUNDLED, help="a folder for the two files")
     arguments = parser.parse_args()
-    arguments.output.parent.mkdir(exist_ok=True)
+    arguments.output.mkdir(exist_ok=True)
     # The corpus is millions of tuples with no cycles, which the collector would keep visiting.
     gc.disable()
-    build(arguments.data).save(arguments.output)
+    build(read_material(arguments.data), arguments.output)

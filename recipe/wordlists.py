@@ -1,5 +1,6 @@
 """The public word lists, from the packages pinned in `requirements.txt`."""
 
+from functools import cache
 from importlib.metadata import distribution
 from pathlib import Path
 from typing import NamedTuple
@@ -15,6 +16,20 @@ class JiebaEntry(NamedTuple):
     tag: str
 
 
+class PublicLists(NamedTuple):
+    """The results of `jieba_words`, `cedict_words` and `wordfreq_words`."""
+
+    jieba: dict[str, JiebaEntry]
+    cedict: dict[str, str]
+    counts: dict[str, int]
+
+
+@cache
+def public_lists() -> PublicLists:
+    """Read all three lists."""
+    return PublicLists(jieba_words(), cedict_words(), wordfreq_words())
+
+
 def jieba_words() -> dict[str, JiebaEntry]:
     """Return jieba's dictionary, which is nearly all Simplified."""
     # Found without importing jieba, whose import is slow and warns.
@@ -23,10 +38,12 @@ def jieba_words() -> dict[str, JiebaEntry]:
     return {word: JiebaEntry(int(count), tag) for word, count, tag in rows}
 
 
-def cedict_words() -> list[tuple[str, str]]:
-    """Return CC-CEDICT's headwords as sorted (Simplified, Traditional) pairs."""
-    entries = CcCedict().get_entries()
-    return sorted({(entry["simplified"], entry["traditional"]) for entry in entries})
+def cedict_words() -> dict[str, str]:
+    """Return CC-CEDICT's Simplified headwords, sorted, each with its definitions in one string."""
+    words: dict[str, list[str]] = {}
+    for entry in CcCedict().get_entries():
+        words.setdefault(entry["simplified"], []).extend(entry["definitions"])
+    return {word: "/".join(words[word]) for word in sorted(words)}
 
 
 def wordfreq_words() -> dict[str, int]:

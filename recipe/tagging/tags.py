@@ -8,12 +8,20 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from functools import cache
+from itertools import takewhile
 
-from recipe.closed_classes import ALWAYS, LOCALIZERS, MEASURES, PARTICLES, PREPOSITIONS
-from recipe.corpus import Piece, Word
+from recipe.corpus import Piece, Word, head_upos
+from recipe.lexicon import Lexicon
 from recipe.script import simplified
 from recipe.sources import HAN
-from recipe.wordlists import jieba_words
+from recipe.tagging.closed_classes import (
+    ALWAYS,
+    COVERBS,
+    LOCALIZERS,
+    MEASURES,
+    PARTICLES,
+    PREPOSITIONS,
+)
 
 _NUMERAL = r"[\d〇○零一二两三四五六七八九十百千万亿]"
 _NUMBER = re.compile(rf"第?{_NUMERAL}+([.,．·点/:]{_NUMERAL}+)*[%％多余]?|百分之.+")
@@ -23,14 +31,19 @@ _TIME = re.compile(
 _CLAUSE_ENDS = frozenset("，。！？；…,.!?;”」")
 _DETERMINERS = frozenset("这這那哪每各该該此某本")
 
+
+def _same(tags: str) -> dict[str, str]:
+    return {tag: tag for tag in tags.split()}
+
+
 # For each UPOS: its usual tag, and the dictionary tags that call for another.
 _ADJECTIVAL = {"a": "a", "ad": "a", "an": "a", "b": "b", "z": "z"}
 _PLACE_OR_TIME = {"t": "t", "f": "f", "s": "s"}
 _BY_UPOS: dict[str, tuple[str, dict[str, str]]] = {
-    "NOUN": ("n", _PLACE_OR_TIME | {"r": "r"}),
+    "NOUN": ("n", _PLACE_OR_TIME | _same("r b j an")),
     "VERB": ("v", {"a": "a", "ad": "a", "an": "a", "z": "z"}),
     "ADJ": ("a", _ADJECTIVAL | _PLACE_OR_TIME | {"v": "v", "vn": "vn", "m": "m"}),
-    "ADV": ("d", {"t": "t", "f": "f", "a": "ad", "ad": "ad", "c": "c", "r": "r", "z": "z"}),
+    "ADV": ("d", {"t": "t", "f": "f", "a": "ad", "ad": "ad", "c": "c", "r": "r"} | _same("z d")),
     "ADP": ("p", _PLACE_OR_TIME | {"c": "c", "v": "v", "d": "d", "n": "n", "u": "u"}),
     "PART": ("n", _ADJECTIVAL | {"v": "v", "f": "f", "y": "y", "e": "e", "u": "u"}),
     "X": ("n", {"y": "y", "e": "e", "o": "o"}),
@@ -45,9 +58,11 @@ _BY_UPOS: dict[str, tuple[str, dict[str, str]]] = {
 }
 
 # A noun is a verb or adjective used as one (vn, an) if this share of its uses are of that
-# class. The bar is lower where the dictionary agrees.
+# class. The bar depends on its tag in the dictionary.
 _SHARE = 0.3
-_SHARE_IF_LISTED = 0.05
+_VERB_SHARES = {"vn": 0.005, "v": 0.12, "n": 0.45}
+_MODIFIER_SHARE = 0.04
+_ADJECTIVE_SHARES = {"a": 0.05, "ad": 0.05}
 
 _fold = cache(simplified)
 
@@ -55,37 +70,63 @@ _fold = cache(simplified)
 class TagMapper:
     """Tags the words of labelled sentences. `lines` show how each word is mostly used."""
 
-    def __init__(self, lines: Iterable[list[Word]]) -> None:
-        self._listed = {word: entry.tag for word, entry in jieba_words().items()}
+    def __init__(self, lines: Iterable[list[Word]], lexicon: Lexicon) -> None:
+        self._lexicon = lexicon
         self._uses: defaultdict[str, Counter[str]] = defaultdict(Counter)
         for pieces, count in Counter(word.pieces for line in lines for word in line).items():
-            self._uses[_text(pieces)][_head_upos(pieces)] += count
+            self._uses[_text(pieces)][head_upos(pieces)] += count
         self._tag = cache(self._tag_alone)
 
     def tag(self, words: list[Word]) -> list[str]:
         """Return a tag for each word of a sentence. Blank words get `x`."""
         tags: list[str] = []
-        for index, word in enumerate(words):
-            text, tag = _fold(word.text), self._tag(word.pieces)
-            ends_clause = index + 1 == len(words) or words[index + 1].text in _CLAUSE_ENDS
-            counted = index > 0 and (tags[-1] == "m" or words[index - 1].text in _DETERMINERS)
-            if text == "了" and ends_clause:
-                tag = "y"
-            elif text == "在" and tag == "v" and not ends_clause:
-                tag = "p"
-            elif counted and tag in ("n", "r", "m") and text in MEASURES:
-                tag = "q"
-            tags.append(tag)
+        for index in range(len(words)):
+            tags.append(self._in_context(words, index, tags[-1] if tags else ""))
         return tags
+
+    def _in_context(self, words: list[Word], index: int, before: str) -> str:
+        word = words[index]
+        text, tag = _fold(word.text), self._tag(word.pieces)
+        ends_clause = index + 1 == len(words) or words[index + 1].text in _CLAUSE_ENDS
+        after = "" if ends_clause else self._tag(words[index + 1].pieces)
+        counted = index > 0 and (before == "m" or words[index - 1].text in _DETERMINERS)
+        match tag:
+            case "n" | "r" | "m" if counted and text in MEASURES:
+                return "q"
+            case "n" if after in ("n", "vn") and self._is_often(text, "VERB", _MODIFIER_SHARE):
+                return "vn" if len(text) > 1 else tag
+            case "nz" if _is_whole_organisation(words, index):
+                return "nt"
+            case "m" if text == "多" and not counted:
+                return "a"
+            case "a" if after in ("n", "vn", "r", "ns", "nr") and _is_verb(word):
+                return "v"
+            case "v" if text == "在" and not ends_clause:
+                return "p"
+            case "v" if text in COVERBS and before != "v" and self._verb_follows(words, index):
+                return "p"
+            case "v" if text == "没有" and after == "v":
+                return "d"
+            case _ if text in ("来", "起") and before in ("t", "q") and ends_clause:
+                return "f"
+            case _ if text == "了" and ends_clause:
+                return "y"
+        return tag
+
+    def _verb_follows(self, words: list[Word], index: int) -> bool:
+        """Whether the clause has another verb, after this word's object."""
+        rest = takewhile(lambda word: word.text not in _CLAUSE_ENDS, words[index + 2 :])
+        return any(self._tag(word.pieces) == "v" for word in rest)
 
     def _tag_alone(self, pieces: tuple[Piece, ...]) -> str:
         text = _text(pieces)
-        listed = self._listed.get(text, "")
+        listed = self._lexicon.tag(text)
         return (
             _by_shape(text)
             or _as_function_word(text, pieces[0].upos)
+            or _as_sound(text, listed)
             or _as_name(text, pieces, listed)
-            or self._as_content_word(text, _head_upos(pieces), listed)
+            or self._as_content_word(text, head_upos(pieces), listed)
         )
 
     def _as_content_word(self, text: str, upos: str, listed: str) -> str:
@@ -100,19 +141,29 @@ class TagMapper:
         if listed in exceptions:
             return exceptions[listed]
         if upos == "NOUN":
-            if self._is_often(text, "ADJ", listed.startswith("a")):
+            if self._is_often(
+                text, "ADJ", _ADJECTIVE_SHARES.get(listed, _SHARE), listed[:1] == "a"
+            ):
                 return "an"
-            if self._is_often(text, "VERB", listed.startswith("v")):
+            if self._is_often(text, "VERB", _VERB_SHARES.get(listed, _SHARE), listed[:1] == "v"):
                 return "vn"
-        if upos == "ADV" and self._is_often(text, "ADJ", False):
+        if upos == "ADV" and self._is_often(text, "ADJ", _SHARE):
             return "ad"
         return usual
 
-    def _is_often(self, text: str, upos: str, is_listed: bool) -> bool:
+    def _is_often(self, text: str, upos: str, least: float, agrees: bool = False) -> bool:
         uses = self._uses[text]
-        # The dictionary counts as one more use, which decides for rare words.
-        share = (uses[upos] + is_listed) / (uses.total() + 1)
-        return share >= (_SHARE_IF_LISTED if is_listed else _SHARE)
+        # The dictionary's agreement counts for part of a use, which decides for rare words.
+        return uses[upos] + agrees * _SHARE >= least * (uses.total() + 1)
+
+
+def _is_verb(word: Word) -> bool:
+    return head_upos(word.pieces) == "VERB"
+
+
+def _is_whole_organisation(words: list[Word], index: int) -> bool:
+    goes_on = any(word.pieces[0].entity == "I-ORG" for word in words[index + 1 : index + 2])
+    return words[index].pieces[0].entity == "B-ORG" and not goes_on
 
 
 def _text(pieces: tuple[Piece, ...]) -> str:
@@ -152,6 +203,11 @@ def _as_function_word(text: str, upos: str) -> str | None:
     return None
 
 
+def _as_sound(text: str, listed: str) -> str | None:
+    """The teacher's corpus has no interjections or imitations of sounds, so the lists decide."""
+    return listed if listed in ("e", "o") and len(text) > 1 else None
+
+
 def _as_name(text: str, pieces: tuple[Piece, ...], listed: str) -> str | None:
     if all(piece.upos != "PROPN" for piece in pieces):
         return None
@@ -161,6 +217,8 @@ def _as_name(text: str, pieces: tuple[Piece, ...], listed: str) -> str | None:
         return "nr"
     if len(text) == 1 or (listed == "j" and len(text) <= 3):
         return "j"
+    if listed == "n" and kind != "ORG":
+        return "n"
     if kind == "LOC" or listed == "ns":
         return "ns"
     if kind == "ORG":
@@ -168,19 +226,3 @@ def _as_name(text: str, pieces: tuple[Piece, ...], listed: str) -> str | None:
     if listed == "t":
         return "t"
     return "nz" if last.upos == "PROPN" or last.text in "语語文族" else "n"
-
-
-def _head_upos(pieces: tuple[Piece, ...]) -> str:
-    """Return the UPOS of a word from those of its pieces."""
-    first, last = pieces[0], pieces[-1]
-    if len(pieces) == 1:
-        return last.upos
-    if last.text in "了着著过過得" and first.upos == "VERB":
-        return "VERB"
-    if last.upos == "PART":
-        return "VERB" if last.text == "化" else "NOUN"
-    if last.upos in ("CLF", "NUM") and first.upos in ("NUM", "DET", "PRON"):
-        return first.upos
-    if last.upos in ("ADP", "AUX") or (first.upos == "VERB" and last.upos != "NOUN"):
-        return first.upos
-    return last.upos

@@ -1,0 +1,1 @@
+"""Made-up clauses, whose words are known without a teacher."""

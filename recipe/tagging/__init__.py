@@ -1,0 +1,1 @@
+"""The corpora of the two taggers: parts of speech, and entities."""
