@@ -215,3 +215,10 @@ def test_lines_that_could_never_match_are_errors(read, text, message):
 @pytest.mark.parametrize("encoding", ["gb18030", "big5", "utf-16"])
 def test_encodings(read, encoding):
     assert read("小度 5\n", encoding) == [("小度", 5, None)]
+
+
+def test_the_command_line_warns_in_one_line(saved, cli):
+    process = cli("cut", "-u", saved("丁香\t98s"), "-t", "丁香")
+    assert (process.returncode, process.stdout) == (0, "丁香\n")
+    assert process.stderr.startswith("hancut: ")
+    assert process.stderr.count("\n") == 1

@@ -12,6 +12,7 @@ from typing import Any, Self
 
 from hancut._errors import DictionaryError
 from hancut._files import StrPath, read_text, write_lines
+from hancut._native import analysis
 from hancut._native.keywords import WordTable, extract
 from hancut._pickles import public
 
@@ -153,8 +154,8 @@ def rank(
 
 
 def read_stop_words(path: StrPath, encoding: str = "utf-8") -> frozenset[str]:
-    """The words of a file that has one on each line."""
-    return frozenset(map(str.strip, read_text(path, encoding, DictionaryError).split("\n")))
+    """The words of a stop list, read as the analyzer reads it."""
+    return frozenset(analysis.stop_words(read_text(path, encoding, DictionaryError)))
 
 
 @functools.lru_cache(maxsize=1)

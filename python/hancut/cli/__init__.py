@@ -6,6 +6,7 @@ import io
 import os
 import re
 import sys
+import warnings
 from collections.abc import Sequence
 
 from hancut import DictionaryError, HancutError, __version__
@@ -42,7 +43,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     arguments = sys.argv[1:] if arguments is None else arguments
     try:
         options = _parse(arguments)
-        code: int | None = options.run(options)
+        with warnings.catch_warnings():
+            warnings.showwarning = lambda message, *_, **__: _say(str(message), arguments)
+            code: int | None = options.run(options)
         sys.stdout.flush()
     except BrokenPipeError:
         # Python flushes standard output again as it exits.
@@ -67,8 +70,12 @@ def _with_options(error: Exception, options: argparse.Namespace) -> str:
     return message
 
 
-def _fail(message: str, arguments: Sequence[str]) -> int:
+def _say(message: str, arguments: Sequence[str]) -> None:
     print(f"hancut: {_shown(message, arguments)}", file=sys.stderr)
+
+
+def _fail(message: str, arguments: Sequence[str]) -> int:
+    _say(message, arguments)
     return 1
 
 

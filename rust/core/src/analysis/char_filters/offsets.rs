@@ -106,3 +106,39 @@ impl<'a> Rewriter<'a> {
         has_output
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_span_maps_to_the_sources_of_its_first_and_last_characters() {
+        let mut random = fastrand::Rng::with_seed(4);
+        let input = Vec::from_iter(0..30);
+        for _ in 0..300 {
+            let (mut output, mut map) = (Vec::new(), OffsetMap::default());
+            let mut rewriter = Rewriter::new(&input, &mut output, &mut map);
+            let (mut sources, mut at) = (Vec::new(), 0);
+            while at < input.len() {
+                let (mut end, mut length) = (at + 1, 1);
+                if random.bool() {
+                    (end, length) = (input.len().min(at + random.usize(1..4)), random.usize(0..4));
+                    rewriter.replace(at..end, vec![99; length]);
+                }
+                sources.extend(vec![Span::new(at, end); length]);
+                at = end;
+            }
+            rewriter.finish();
+            assert_eq!(output.len(), sources.len());
+            let ends = |start| (start + 1..=output.len()).map(move |end| Span::new(start, end));
+            let mut spans = Vec::from_iter((0..output.len()).flat_map(ends));
+            let expected = Vec::from_iter(spans.iter().map(|span| Span {
+                start: sources[span.range().start].start,
+                end: sources[span.range().end - 1].end,
+            }));
+            assert_eq!(Vec::from_iter(spans.iter().map(|&span| map.input_of(span))), expected);
+            map.restore(spans.iter_mut());
+            assert_eq!(spans, expected);
+        }
+    }
+}
