@@ -17,14 +17,14 @@ const FUNCTION_TAGS: [&str; 9] = ["c", "d", "f", "m", "p", "q", "r", "u", "y"];
 /// The text is cut in blocks of about this many characters, between which the work can be stopped.
 const BLOCK: usize = 1 << 14;
 
-/// What the model makes of one character.
+/// Where a character stands in its word, and what kind of word that is.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Place {
-    InsideKnownWord,
+    InsideKnown,
     /// The model may have joined a new word to its neighbour, so a word may still start here.
-    InsideUnknownWord,
-    StartsContentWord,
-    StartsFunctionWord,
+    InsideUnknown,
+    StartsContent,
+    StartsFunction,
 }
 
 /// How a text is cut, and where its function words are.
@@ -45,7 +45,7 @@ impl Grammar {
         tagger: &Tagger,
         progress: Progress,
     ) -> Result<Self> {
-        let mut places = vec![Place::InsideKnownWord; text.len()];
+        let mut places = vec![Place::InsideKnown; text.len()];
         let (mut cutting, mut tagging) = (Scratch::default(), tag::Scratch::default());
         let (mut block, mut words, mut tags) = (Vec::new(), Vec::new(), Vec::new());
         let (mut start, mut symbols) = (0, Vec::new());
@@ -65,11 +65,11 @@ impl Grammar {
                 symbols.clear();
                 symbols.extend(block[word.range()].iter().map(|&code| symbol::of(code)));
                 if segmenter.model().lexicon().count(&symbols) == 0 {
-                    places.fill(Place::InsideUnknownWord);
+                    places.fill(Place::InsideUnknown);
                 }
                 places[0] = match is_function_word {
-                    true => Place::StartsFunctionWord,
-                    false => Place::StartsContentWord,
+                    true => Place::StartsFunction,
+                    false => Place::StartsContent,
                 };
             }
             start = end;
@@ -82,12 +82,12 @@ impl Grammar {
         let (mut whole, mut phrases, mut example) = (0, 0, &self.0[..0]);
         for &start in starts {
             let (places, after) = self.0[start as usize..].split_at(length);
-            if places[0] != Place::InsideKnownWord && after[0] != Place::InsideKnownWord {
+            if places[0] != Place::InsideKnown && after[0] != Place::InsideKnown {
                 whole += 1;
-                let is_one_word = places[1..].iter().all(|place| {
-                    matches!(place, Place::InsideKnownWord | Place::InsideUnknownWord)
-                });
-                if !is_one_word && places.contains(&Place::StartsFunctionWord) {
+                let is_one_word = places[1..]
+                    .iter()
+                    .all(|place| matches!(place, Place::InsideKnown | Place::InsideUnknown));
+                if !is_one_word && places.contains(&Place::StartsFunction) {
                     (phrases, example) = (phrases + 1, places);
                 }
             }
@@ -103,9 +103,9 @@ fn longest_content(places: &[Place]) -> Range<usize> {
     let (mut longest, mut start) = (0..0, None);
     for (at, place) in places.iter().enumerate() {
         match place {
-            Place::StartsFunctionWord => start = None,
-            Place::StartsContentWord => start = start.or(Some(at)),
-            Place::InsideKnownWord | Place::InsideUnknownWord => {}
+            Place::StartsFunction => start = None,
+            Place::StartsContent => start = start.or(Some(at)),
+            Place::InsideKnown | Place::InsideUnknown => {}
         }
         if let Some(start) = start.filter(|start| at + 1 - start > longest.len()) {
             longest = start..at + 1;
