@@ -9,7 +9,11 @@ use hancut_fuzz::{SAMPLE, check_cuts, check_stream, segmenter};
 
 libfuzzer_sys::fuzz_target!(|file: &str| {
     let text = from_str(&format!("{SAMPLE}{file}"));
-    for reading in [Role::Forced, Role::Joined, Role::Hint].map(Reading::As).into_iter().chain([Reading::Jieba]) {
+    for reading in [Role::Forced, Role::Joined, Role::Hint]
+        .map(Reading::As)
+        .into_iter()
+        .chain([Reading::Jieba])
+    {
         if let Ok(changes) = parse(file, "words.txt", reading) {
             let segmenter = segmenter(UserWords::default().with(changes));
             check_cuts(&segmenter, &text);
