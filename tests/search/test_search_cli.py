@@ -58,7 +58,11 @@ def test_a_file_has_one_document_whichever_folder_is_given(run):
     assert "two of the sources" in run("index", "idx", "notes", "notes/菜谱", fails=True)
     run("index", "idx", "notes")
     run("index", "idx", "notes/菜谱")
-    assert [d["id"] for d in documents()] == ["notes/a.txt", "菜谱/汤.txt", "菜谱/面.txt"]
+    assert [d["id"] for d in documents()] == [
+        "notes/a.txt",
+        "notes/菜谱/汤.txt",
+        "notes/菜谱/面.txt",
+    ]
     os.remove("notes/菜谱/汤.txt")
     run("index", "idx", "notes")
     assert [d["id"] for d in documents()] == ["notes/a.txt", "notes/菜谱/面.txt"]

@@ -43,6 +43,21 @@ def test_folders_and_files_of_one_name_stay_apart(shell, together):
         }
 
 
+@pytest.mark.parametrize("part", ["site/guide", "site/guide/deep", "site/guide/deep/a.md"])
+def test_a_part_of_a_folder_keeps_its_ids(shell, part):
+    held = {"site/guide/deep/a.md": "长江", "site/guide/deep/b.md": "黄河", "site/c.md": "珠江"}
+    for name, text in held.items():
+        shell.write(name, text)
+    shell.index("site")
+    shell.write("site/guide/deep/a.md", "淮河")
+    shell.index(part)
+    assert shell.held() == held | {"site/guide/deep/a.md": "淮河"}
+    shell.write("site/guide/new.md", "海河")
+    shell.index("site/guide/new.md")
+    assert shell.held("folder")["site/guide/new.md"] == ["site", "site/guide"]
+    assert shell.index("site") == "read 0 documents, skipped 4 unchanged; the index holds 4\n"
+
+
 def test_an_unplugged_namesake_keeps_its_documents_until_pruned(shell):
     for disk, text in ("usb", "咖啡"), ("home", "台风"):
         shell.write(f"{disk}/notes/a.txt", text)

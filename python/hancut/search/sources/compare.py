@@ -1,7 +1,8 @@
 """Compares sources with what an index holds.
 
 A source replaces the documents that it gave before, and no others. Ids begin with a label: the
-shortest end of the source's path that does not stand for another folder or file.
+shortest end of the source's path that does not stand for another folder or file, unless the
+folder's pages have a label already.
 """
 
 from __future__ import annotations
@@ -52,11 +53,12 @@ def _compare_pages(
         if not is_outdated:
             named[page.id.partition("/")[0]].append(page)
             lost |= {page.id} if is_gone else set()
+    known = _held_labels(held)
     checksums = {(page.id, page.file): page.checksum for page in held}
     for source in sources:
         label = next(
             label
-            for label in _labels(source.folder)
+            for label in chain(known[source.folder], _labels(source.folder))
             if _is_free(label, source, named[label.partition("/")[0]], lost)
         )
         for file in source.files:
@@ -70,6 +72,20 @@ def _compare_pages(
                 changes.add(str(file), page_document(key, file, text), {})
     if lost:
         _warn(f"--prune would remove {counted(len(lost))} with no file, such as {min(lost)}")
+
+
+def _held_labels(held: list[StoredPage]) -> defaultdict[Path, list[str]]:
+    """What the ids call each folder, the longest first, so that a part of a site keeps its ids."""
+    labels: defaultdict[Path, list[str]] = defaultdict(list)
+    for key, file in {page.id.rpartition("/")[0]: page.file for page in held}.items():
+        for folder in file.parents:
+            if not key:
+                break
+            labels[folder].append(key)
+            key = key.rpartition("/")[0]
+    for folder, keys in labels.items():
+        labels[folder] = sorted(set(keys), key=len, reverse=True)
+    return labels
 
 
 def _by_folder(sources: list[Pages]) -> list[Pages]:
