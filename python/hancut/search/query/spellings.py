@@ -15,7 +15,9 @@ from .plan import Units
 from .words import Reading
 
 # A number of one character is part of too many words (一起, 十分) to be read as one elsewhere.
-_COUNTED = frozenset("条章节款项编卷册集季期届版代级年月日号楼层岁元斤人个室厅居寸")
+_COUNTED = frozenset(
+    "条章节款项编卷册集季期届版代级年月日号楼层岁元斤人个室厅居寸件只套双瓶盒袋箱支张台辆"
+)
 _SIZE = re.compile("[kmgt]b?")
 _LONGEST_REGIONAL = 16
 
