@@ -133,3 +133,7 @@ def test_fusion_with_a_vector_retriever(bridges):
     for query, best in ("武汉", "wh"), ("杭州", "hz"):
         found = hybrid.invoke(query)
         assert (found[0].id, len(found)) == (best, 3)
+
+
+def test_a_blank_question_finds_nothing(bridges):
+    assert bridges.invoke(" ") == bridges.invoke("", filter={}) == []

@@ -100,3 +100,7 @@ def test_fusion_knows_a_node_that_both_retrievers_find(mode):
     for query, best in ("武汉", "wh"), ("杭州", "hz"):
         found = hybrid.retrieve(query)
         assert (found[0].node_id, len(found)) == (best, 3)
+
+
+def test_a_blank_question_finds_nothing(bridges):
+    assert bridges.retrieve(" ") == []

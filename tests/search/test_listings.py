@@ -191,3 +191,11 @@ def test_hits_as_json_and_as_pickles(engine):
     }
     assert hits.to_dict() == json.loads(hits.to_json()) == expected
     assert pickle.loads(pickle.dumps(hits)).to_dict() == expected
+
+
+def test_blank_text_lists_all_that_passes_a_filter_without_conditions(engine):
+    index = engine.create([{"id": n, "title": "手机", "price": n} for n in (1, 2)], FIELDS)
+    for run in index.search, index.query:
+        for nothing_chosen in {}, [], "", [{}]:
+            assert ids(run(" ", filter=nothing_chosen, sort="-price")) == [2, 1]
+        assert not run(" ")

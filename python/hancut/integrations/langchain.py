@@ -112,7 +112,7 @@ class HancutRetriever(BaseRetriever):
         verbose: bool = False,
     ) -> list[Document]:
         chunks, documents = Chunks(self.index), []
-        conditions = [*_conditions(self.filter or {}), *_conditions(filter or {})]
+        conditions = [*_conditions(self.filter or {}), *_conditions(filter or {})] or None
         for hit in self.index.search(query, self.k if k is None else k, filter=conditions):
             text, metadata, spans = chunks.read(hit)
             metadata = metadata | {"relevance_score": hit.score, "highlight_spans": spans}

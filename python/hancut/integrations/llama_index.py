@@ -114,7 +114,7 @@ class HancutRetriever(BaseRetriever):
 
     def _retrieve(self, query_bundle: QueryBundle) -> list[NodeWithScore]:
         chunks, results = Chunks(self.index), list[NodeWithScore]()
-        where = _conditions(self.filters)
+        where = _conditions(self.filters) or None
         for hit in self.index.search(query_bundle.query_str, self.similarity_top_k, filter=where):
             text, metadata, spans = chunks.read(hit)
             record = hit.doc.get("node")

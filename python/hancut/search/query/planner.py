@@ -59,7 +59,7 @@ class Planner:
 
     def plain(self, text: str, where: Filter | None = None) -> Node:
         """Plan text that has no syntax."""
-        if not check_text(text).strip() and where:
+        if not check_text(text).strip() and where is not None:
             return self._finish(Everything, where)
         return self._finish(lambda: self._text(text, self.boosts), where)
 
