@@ -122,7 +122,7 @@ def test_keywords(cli):
     ("arguments", "remedy"),
     [
         (["cut", "我爱北京"], "use -t"),
-        (["search", "idx", "台风", "-厦门"], "put -- before"),
+        (["cut", "-厦门"], "put -- before"),
         (["evaluate", "my.hancut", "gold.txt"], "--model"),
         (["train", "raw.txt", "-o", "my.hancut"], "pass --format words"),
     ],
