@@ -69,6 +69,17 @@ def test_all_needs_every_syllable(engine):
     assert index.search("chongqingyinhang").total == 3
 
 
+def test_a_latin_word_that_spells_syllables_is_found_beside_pinyin(engine):
+    index = create(engine, ["华为 Mate 60", "Nike运动鞋", "华为马特", "华为", "Mate", "运动鞋"])
+    expected = {
+        "huaweimate60": ["[华为] [Mate] [60]"],
+        "huaweimate": ["[华为] [Mate] 60", "[华为马特]"],
+        "nikeyundongxie": ["[Nike运动鞋]"],
+    }
+    for text, titles in expected.items():
+        assert sorted(marked(index.search(text, match="all"))) == sorted(titles), text
+
+
 def test_the_text_as_typed_comes_first(engine):
     english = [f"How to change part {n} of a long and rather dull manual" for n in range(30)]
     titles = [

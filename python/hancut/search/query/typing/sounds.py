@@ -6,6 +6,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from itertools import groupby, pairwise
+from typing import NamedTuple
 
 from hancut.search.query.plan import AnyTerm, Node, Phrase, Term, all_of, any_of
 from hancut.search.query.words import Key, Reading, Word
@@ -27,6 +28,15 @@ MAX_STEPS = 100
 _INITIALS = re.compile("[a-hj-tw-z]{2,20}")
 _SURELY_PINYIN = 4
 """So many syllables, and twice as many as stray letters, are pinyin with a slip in it."""
+
+
+class _Latin(NamedTuple):
+    """The Latin word that a run of letters holds beside its pinyin, as in `qqyouxiang`."""
+
+    word: str
+    others: list[Step]
+    is_needed: bool
+    """False if its letters could be pinyin as well, as those of `huaweimate` could."""
 
 
 class Sounds:
@@ -57,8 +67,7 @@ class Sounds:
             *(("pairs", terms[at]) for at in self._letters),
             *(("pairs", terms[a] + terms[b]) for a, b in pairwise(self._letters)),
         )
-        self._latin: dict[int, str] = {}
-        """The Latin word that a run of letters holds beside its pinyin, as in `qqyouxiang`."""
+        self._latin: dict[int, _Latin] = {}
         for at in self._letters:
             self._drop_strays(at, stretches[at])
         self._links = list(links(reading, self._steps))
@@ -79,7 +88,7 @@ class Sounds:
             if is_pinyin and not is_one:
                 pairs |= pair_terms((first, second))
         keys: list[Key] = [("sounds", term) for term in pairs]
-        keys += [("units", word) for word in self._latin.values()]
+        keys += [("units", latin.word) for latin in self._latin.values() if latin.is_needed]
         found = [node for field in self._boosts for node in _any_term(field, keys)]
         return found + [node for word in words for node in self.for_word(word)]
 
@@ -124,8 +133,8 @@ class Sounds:
                     weights[own]["sounds", term] += weight * SYLLABLE
             for term in self._initials(at):
                 weights[at,]["initials", term] += INITIALS
-            if at in self._latin:
-                weights[at,]["units", self._latin[at]] += 2 * SYLLABLE
+            if latin := self._latin.get(at):
+                weights[at,]["units", latin.word] += 2 * SYLLABLE if latin.is_needed else CONFUSED
         return weights
 
     def _ways(self, field: str, at: int, word: Word) -> Iterator[Node]:
@@ -137,12 +146,15 @@ class Sounds:
         near = [link for link in self._links if at in (link[0].unit, link[1].unit)]
         if is_han and word.end - word.start > 1:
             near = [(a, b) for a, b in near if word.start <= a.unit and b.unit < word.end]
-        covers = [self._cover(step, near) for step in self._steps[at] if step.is_best]
-        needed: list[Node] = [
-            AnyTerm(field, "sounds", list(terms)) for terms in dict.fromkeys(covers) if terms
-        ]
-        if needed:
-            needed += [AnyTerm(field, "units", [self._latin[at]])] if at in self._latin else []
+
+        def covering(steps: list[Step]) -> list[Node]:
+            covers = dict.fromkeys(self._cover(step, near) for step in steps if step.is_best)
+            return [AnyTerm(field, "sounds", list(terms)) for terms in covers if terms]
+
+        latin = self._latin.get(at)
+        if latin and (needed := covering(latin.others)):
+            yield all_of([*needed, AnyTerm(field, "units", [latin.word])])
+        if not (latin and latin.is_needed) and (needed := covering(self._steps[at])):
             yield all_of(needed)
         if initials := self._initials(at):
             yield Phrase(field, (initials,), part="initials")
@@ -202,8 +214,9 @@ class Sounds:
             steps = []
         elif known:
             start, end = known[0]
-            self._latin[at] = term[start:end]
-            steps = [step for step in steps if step.end <= start or end <= step.start]
+            others = [step for step in steps if step.end <= start or end <= step.start]
+            self._latin[at] = _Latin(term[start:end], others, is_needed=strays > 0)
+            steps = others if strays else steps
         elif strays and sum(s.is_best for s in steps) - strays < max(_SURELY_PINYIN, 2 * strays):
             steps = []
         self._steps[at] = [step for step in steps if step.syllables]

@@ -91,14 +91,17 @@ def confused_with(syllable: str) -> list[str]:
 
 
 def latin_stretches(letters: str, steps: list[Step]) -> list[tuple[int, int]]:
-    """Where a Latin word may stand in letters that are partly pinyin, the longest first."""
+    """Where a Latin word may stand in letters that are otherwise pinyin, the longest first."""
     best = [step for step in steps if step.is_best]
     strays = [step for step in best if not step.syllables]
-    if not strays:
-        return []
-    starts = [step.start for step in best if step.start <= strays[0].start]
-    ends = [step.end for step in best if step.end >= strays[-1].end]
-    stretches = {(a, b) for a in [0, *starts[-4:]] for b in [*ends[:4], len(letters)]}
+    if strays:
+        starts = [step.start for step in best if step.start <= strays[0].start]
+        ends = [step.end for step in best if step.end >= strays[-1].end]
+        stretches = {(a, b) for a in [0, *starts[-4:]] for b in [*ends[:4], len(letters)]}
+    else:
+        # Nike and Mate spell syllables too. Such a word opens or closes the letters.
+        stretches = {(0, step.end) for step in best[1:-2][:3]}
+        stretches |= {(step.start, len(letters)) for step in best[2:-1][-3:]}
     ordered = sorted(stretches, key=lambda stretch: (stretch[0] - stretch[1], stretch))
     return [(a, b) for a, b in ordered if len(letters) - (b - a) >= _LEAST_PINYIN]
 
