@@ -34,6 +34,8 @@ def search(tmp_path, capsys):
         (["HashMap.put()"], [3]),
         (["error: 内存"], [3]),
         (["连衣裙", "-house"], [0]),
+        (["hous"], []),
+        (["hous", "--prefix"], [1]),
         (["-house", "-红色"], [3]),
         (["红色连衣裙", "--sort", "-sales,price"], [1, 0]),
         (["红色连衣裙", "--sort=-sales", "--sort", "-price", "--match", "any"], [2, 0, 1]),

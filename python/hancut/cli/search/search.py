@@ -15,6 +15,7 @@ import json
 import re
 import sys
 from collections.abc import Collection, Sequence
+from functools import partial
 from typing import Any
 
 from hancut._errors import QueryError
@@ -33,6 +34,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("index", metavar="INDEX", help="the index's folder, or an OpenSearch URL with its name")
     add("query", metavar="QUERY", nargs="+", help="words, a question, or query syntax")
     add("--plain", action="store_true", help="read no character of the query as syntax")
+    add("--prefix", action="store_true", help="like --plain, and the last word may be unfinished")
     add("-n", "--limit", metavar="N", type=int, default=10, help="the most hits (default: 10)")
     add("--offset", metavar="N", type=int, default=0, help="hits to skip")
     add("--field", metavar="NAME", action="append", help="a field to search (default: all)")
@@ -71,11 +73,13 @@ def run(options: argparse.Namespace) -> None:
         "match": options.match,
         "facets": options.facet,
     }
+    plain = partial(index.search, prefix=options.prefix)
     try:
-        hits = (index.search if options.plain else index.query)(text, options.limit, **settings)
+        read = plain if options.plain or options.prefix else index.query
+        hits = read(text, options.limit, **settings)
     except QueryError as error:
         # If an option is at fault, this raises the error again.
-        hits = index.search(text, options.limit, **settings)
+        hits = plain(text, options.limit, **settings)
         print(f"hancut: searched as plain text, since {printable(str(error))}", file=sys.stderr)
     for rank, hit in enumerate(hits, options.offset + 1):
         print(_as_json(hit.to_dict(), hits) if options.json else _as_text(hit, rank))
