@@ -2,6 +2,7 @@
 
 import threading
 from datetime import date, datetime, timedelta, timezone
+from decimal import Decimal
 
 import pytest
 
@@ -30,6 +31,17 @@ def test_documents_come_back_as_given(engine):
     assert index.get("missing") is None
     (hit,) = index.search("很好", filter={"tag": "\udcff", "x": 2, "day": "2024-03-01"})
     assert (hit.id, hit.spans) == (7, {"body": [[(4, 6)], []]})
+
+
+def test_a_price_from_a_database_keeps_its_type(engine):
+    document = {"id": 1, "body": "茶", "x": Decimal("19.90"), "n": Decimal(3)}
+    index = engine.create([document], FIELDS)
+    (hit,) = index.search("茶", filter={"x": Decimal("19.9"), "n": 3})
+    assert repr(hit.doc) == repr(document)
+    assert hit.to_dict()["doc"]["x"] == 19.9
+    for bad in "1.5", "NaN", "Infinity":
+        with pytest.raises(hancut.DocumentError, match="a 64-bit integer"):
+            index.add({"id": 2, "n": Decimal(bad)})
 
 
 def test_nan_is_a_missing_value(engine):

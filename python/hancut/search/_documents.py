@@ -8,6 +8,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from decimal import Decimal
 from typing import Any, TypeAlias
 
 from hancut._errors import DocumentError
@@ -23,6 +24,7 @@ SOURCE_FILE = "$hancut:file"
 _BATCH_DOCUMENTS = 500
 _BATCH_BYTES = 1_000_000
 _DATE_TAG = "$hancut:date"
+_DECIMAL_TAG = "$hancut:decimal"
 
 
 @dataclass(slots=True)
@@ -138,7 +140,8 @@ def text_values(given: object) -> list[str]:
 def load(source: bytes) -> dict[str, Any]:
     """The document that was stored as `source`."""
     text = source.decode("utf-8", "surrogatepass")
-    document: dict[str, Any] = (_decode_dates if _DATE_TAG in text else _decode)(text)[0]
+    has_tags = _DATE_TAG in text or _DECIMAL_TAG in text
+    document: dict[str, Any] = (_decode_tags if has_tags else _decode)(text)[0]
     return document
 
 
@@ -166,21 +169,25 @@ def _tag(value: object) -> object:
         return None
     if isinstance(value, date):
         return {_DATE_TAG: value.isoformat()}
+    if isinstance(value, Decimal):
+        return {_DECIMAL_TAG: str(value)}
     if isinstance(value, numbers.Real):  # NumPy's numbers
         return int(value) if isinstance(value, numbers.Integral) else float(value)
-    raise TypeError(f"a {type(value).__name__} is neither JSON nor a date")
+    raise TypeError(f"a {type(value).__name__} is neither JSON, a date nor a Decimal")
 
 
 def _untag(value: dict[str, Any]) -> object:
-    text = value.get(_DATE_TAG)
+    text = value.get(_DATE_TAG, value.get(_DECIMAL_TAG))
     if len(value) > 1 or not isinstance(text, str):
         return value
     try:
+        if _DECIMAL_TAG in value:
+            return Decimal(text)
         return (datetime if "T" in text else date).fromisoformat(text)
-    except ValueError:
+    except (ValueError, ArithmeticError):
         return value
 
 
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_tag).encode
 _decode = json.JSONDecoder().raw_decode
-_decode_dates = json.JSONDecoder(object_hook=_untag).raw_decode
+_decode_tags = json.JSONDecoder(object_hook=_untag).raw_decode

@@ -11,6 +11,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, timedelta
+from decimal import Decimal
 from typing import Literal, TypeAlias, cast, get_args
 from unicodedata import normalize
 
@@ -76,8 +77,8 @@ class Between:
     >>> recent = {"year": Between(2020, None)}
     """
 
-    low: Value | date | None = None
-    high: Value | date | None = None
+    low: Value | Decimal | date | None = None
+    high: Value | Decimal | date | None = None
 
 
 FieldSpec: TypeAlias = Iterable[str] | Mapping[str, str | Field]
@@ -154,7 +155,7 @@ def _number(kind: Kind, value: object) -> int | float:
             if _GROUPED.fullmatch(text) and (kind == "integer" or len(text.partition(",")[2]) > 3):
                 text = text.replace(",", "")
             number = int(text.removesuffix(".0")) if kind == "integer" else float(text)
-        if isinstance(number, numbers.Real) and not isinstance(number, bool):
+        if isinstance(number, numbers.Real | Decimal) and not isinstance(number, bool):
             if kind == "float" and math.isfinite(number):
                 return float(number) + 0.0  # The engines order -0.0 below 0.0.
             whole = operator.index(math.floor(number))

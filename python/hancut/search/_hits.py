@@ -5,7 +5,7 @@ from __future__ import annotations
 import html
 import json
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, TypeAlias, overload
 
 from hancut._analysis.analyzer import Analyzer
@@ -127,7 +127,7 @@ class Hit:
     def to_dict(self) -> dict[str, Any]:
         """Its `id`, `score`, `spans`, `snippets`, `heading` and `doc`, as JSON can hold them.
 
-        The snippets are those of `summary`, and dates become ISO 8601 strings.
+        The snippets are those of `summary`, dates become ISO 8601 strings, and decimals floats.
         """
         snippets = {name: [s.to_dict() for s in found] for name, found in self.summary().items()}
         record = {"id": self.id, "score": self.score, "spans": self.spans, "snippets": snippets}
@@ -213,7 +213,7 @@ class Hits(Sequence[Hit]):
 
 def _plain(record: dict[str, Any]) -> dict[str, Any]:
     """With lists for tuples, strings for dates, and null for the NaN that JSON lacks."""
-    text = json.dumps(record, default=lambda date: date.isoformat())
+    text = json.dumps(record, default=lambda v: v.isoformat() if isinstance(v, date) else float(v))
     plain: dict[str, Any] = json.loads(text, parse_constant=lambda _: None)
     return plain
 
