@@ -47,9 +47,15 @@ def read_labels(path: Path, text: str) -> Labels:
     if header != _header(text):
         raise ValueError(
             f"{path} has {header.decode()} but its source needs {_header(text).decode()}: "
-            "restore the source text, or label it again with recipe.teacher.label"
+            "restore the source text, or delete this file and label the text again"
         )
     return Labels(body[: len(text)], body[len(text) :])
+
+
+def labels_so_far(name: str, text: str) -> Labels:
+    """Load the labels of a source, which are none if it has no file yet."""
+    path = FOLDER / f"{name}.xz"
+    return read_labels(path, text) if path.exists() else Labels(bytes(len(text)), b"")
 
 
 def _header(text: str) -> bytes:

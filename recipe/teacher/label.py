@@ -15,12 +15,13 @@ from typing import NamedTuple
 import numpy as np
 import torch
 
-from recipe.labelfile import FOLDER, UPOS, Cut, Labels, write_labels
+from recipe.labelfile import FOLDER, UPOS, Cut, Labels, labels_so_far, write_labels
 from recipe.sources import Source, read_source
 from recipe.teacher.predict import ENTITY, FINE, POS, WORD, load, predict
 
 # A boundary is unsure if the teacher gives the other choice more than this chance.
 MAX_DOUBT = 0.15
+STARTS_PIECE = Cut.WORD | Cut.FINE
 
 
 class Shard(NamedTuple):
@@ -45,8 +46,8 @@ def label(data: Path, checkpoint: Path, shard: Shard) -> None:
     print(f"{shard.path.name}: {sum(map(len, passages))} characters", flush=True)
 
 
-def pack(source: Source, finished: list[Shard]) -> Labels:
-    """Turn opinions into decisions. Where people have cut the text, their cut stands."""
+def pack(source: Source, stored: Labels, finished: list[Shard]) -> Labels:
+    """Add the opinions to the `stored` labels. Where people have cut the text, their cut stands."""
     opinions = np.zeros((len(source.text), 4), np.float16)
     labelled = np.zeros(len(source.text), bool)
     for shard in finished:
@@ -59,10 +60,13 @@ def pack(source: Source, finished: list[Shard]) -> Labels:
         opinions[source.gold_starts, column] = 1
     word, fine = opinions[:, WORD], opinions[:, FINE]
     unsure = np.minimum(word, 1 - word) > MAX_DOUBT
-    cuts = ((word > 0.5) * Cut.WORD | (fine > 0.5) * Cut.FINE | unsure * Cut.UNSURE) * labelled
-    pieces = opinions[cuts & (Cut.WORD | Cut.FINE) != 0]
-    tags = pieces[:, ENTITY] * len(UPOS) + pieces[:, POS]
-    return Labels(cuts.astype(np.uint8).tobytes(), tags.astype(np.uint8).tobytes())
+    new_cuts = (word > 0.5) * Cut.WORD | (fine > 0.5) * Cut.FINE | unsure * Cut.UNSURE
+    new_tags = opinions[:, ENTITY] * len(UPOS) + opinions[:, POS]
+
+    cuts, tags = np.frombuffer(stored.cuts, np.uint8).copy(), np.zeros(len(source.text), np.uint8)
+    tags[cuts & STARTS_PIECE != 0] = np.frombuffer(stored.tags, np.uint8)
+    cuts[labelled], tags[labelled] = new_cuts[labelled], new_tags[labelled]
+    return Labels(cuts.tobytes(), tags[cuts & STARTS_PIECE != 0].tobytes())
 
 
 def main() -> None:
@@ -87,7 +91,8 @@ def main() -> None:
     for name in {shard.source for shard in shards}:
         source = read_source(arguments.data, name)
         finished = [shard for shard in shards if shard.source == name and shard.path.exists()]
-        write_labels(FOLDER / f"{name}.xz", source.text, pack(source, finished))
+        labels = pack(source, labels_so_far(name, source.text), finished)
+        write_labels(FOLDER / f"{name}.xz", source.text, labels)
 
 
 if __name__ == "__main__":

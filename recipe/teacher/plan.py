@@ -15,6 +15,7 @@ from itertools import accumulate, pairwise
 from pathlib import Path
 
 import hancut
+from recipe.labelfile import labels_so_far
 from recipe.sources import HAN, NAMES, is_held_out, lines, passages, read_source
 
 SHARD_CHARACTERS = 20_000
@@ -103,17 +104,18 @@ def shards(valued: list[tuple[float, slice]]) -> Iterator[tuple[float, list[tupl
 
 
 def plan(data: Path, names: list[str]) -> list[tuple[str, list[tuple[int, int]]]]:
-    """Return the shards of these sources in the order of labelling, each with its source."""
+    """Return the shards that these sources still lack, in the order of labelling."""
     turns = []
     asked: Counter[str] = Counter()
     for name in names:
         text = read_source(data, name).text
+        cuts = labels_so_far(name, text).cuts
         whole, optional = [], []
         for line in lines(text):
-            if name in LABELLED_WHOLE or is_held_out(name, text, line):
+            if name not in LABELLED_WHOLE and not is_held_out(name, text, line):
+                optional += (part for part in passages(text, line) if not any(cuts[part]))
+            elif not any(cuts[line]):
                 whole.append((math.inf, line))
-            else:
-                optional += passages(text, line)
         for valued in whole, ranked(text, optional, asked):
             turns += ((worth, name, shard) for worth, shard in shards(valued))
     return [(name, shard) for _, name, shard in sorted(turns, key=lambda turn: -turn[0])]
