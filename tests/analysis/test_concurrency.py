@@ -55,11 +55,11 @@ def test_worker_processes_after_a_batch(start):
 
 @pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
 def test_ctrl_c_stops_a_long_batch():
-    # Uninterrupted, this batch of 200 billion characters would take half an hour.
+    # Uninterrupted, this batch of two trillion characters would take hours.
     script = """
 import hancut, os, signal, threading
 signal.signal(signal.SIGINT, signal.default_int_handler)
-texts = [" " * 200_000] * 1_000_000
+texts = [" " * 2_000_000] * 1_000_000
 segmenter = hancut.Segmenter()
 threading.Timer(1, os.kill, (os.getpid(), signal.SIGINT)).start()
 segmenter.join_batch(texts, threads=2)

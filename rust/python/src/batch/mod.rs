@@ -13,6 +13,8 @@ use crate::objects::strings::{Text, new_list};
 
 /// Short enough for a piece and its words to stay in cache.
 const PIECE_LENGTH: usize = 20_000;
+/// Among this many texts as long as itself, a text keeps no thread waiting, and so stays whole.
+const MOST_DIVIDED: usize = 64;
 
 /// The list of `finish(text, work(scratch, text))` for each of `texts`, an iterable of `str`.
 /// `work` runs without the GIL on `threads` threads, by default one for each core.
@@ -43,10 +45,11 @@ pub fn map_pieces<'py, Scratch: Default + Send, Output: Send>(
     merge: impl Fn(Vec<Bound<'py, PyAny>>) -> PyResult<Bound<'py, PyAny>>,
 ) -> PyResult<Bound<'py, PyList>> {
     let (py, objects) = (texts.py(), collect(texts)?);
-    let mut pieces = Vec::with_capacity(objects.len());
-    for object in &objects {
-        let text = Text::of(object)?;
-        match segmenter.filter(|_| text.len() > PIECE_LENGTH) {
+    let whole = objects.iter().map(Text::of).collect::<PyResult<Vec<_>>>()?;
+    let share = whole.iter().map(|text| text.len()).sum::<usize>() / MOST_DIVIDED;
+    let mut pieces = Vec::with_capacity(whole.len());
+    for text in whole {
+        match segmenter.filter(|_| text.len() > share.max(PIECE_LENGTH)) {
             Some(segmenter) => pieces.extend(text.pieces(segmenter, PIECE_LENGTH)),
             None => pieces.push((text, Piece { context: 0..text.len(), own: 0..text.len() })),
         }
