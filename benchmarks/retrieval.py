@@ -162,7 +162,7 @@ def tune(sets: list[RetrievalSet], settings: list[str]) -> None:
     for setting in settings:
         with ExitStack() as changes:
             for name, value in re.findall(r"(\w+)=([\d.]+)", setting):
-                weight = f"hancut.search.query.ranking.{name}"
+                weight = f"hancut.search.query.text.ranking.{name}"
                 changes.enter_context(patch(weight, json.loads(value)))
             scores = list(map(ndcg, indexes, sets))
         print_row(setting, [*scores, mean(scores)], 2)

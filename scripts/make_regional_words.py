@@ -14,7 +14,7 @@ import opencc
 import hancut
 
 OPENCC = Path(opencc.__file__).parent / "clib"
-TABLE = Path(__file__).parents[1] / "python/hancut/search/query/regional.txt"
+TABLE = Path(__file__).parents[1] / "python/hancut/search/query/text/regional.txt"
 UNITS = hancut.Analyzer.from_settings(
     {"char_filter": ["icu_normalizer", "t2s", "variants"], "tokenizer": "units"}
 )

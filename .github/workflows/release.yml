@@ -33,7 +33,7 @@ jobs:
         run: |
           wheels=(dist/*.whl)
           python -m pip install "${wheels[0]}[test]"
-          python -m pytest tests/analysis/test_segmenter.py tests/analysis/test_text_rules.py tests/test_manual.py
+          python -m pytest tests/analysis/segmenter tests/test_manual.py
       - uses: actions/upload-artifact@v4
         with:
           name: python-${{ matrix.os }}-${{ matrix.python }}

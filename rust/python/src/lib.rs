@@ -3,19 +3,15 @@
 mod analysis;
 mod batch;
 mod encoding;
-mod entities;
 mod error;
-mod hmm_tables;
 mod keywords;
 mod model;
 mod objects;
 mod pinyin;
 mod search;
 mod segmenter;
-mod sounds;
 mod tagging;
 mod training;
-mod user_words;
 mod workspace;
 
 use pyo3::prelude::*;
@@ -26,11 +22,11 @@ type Register = fn(&Bound<'_, PyModule>) -> PyResult<()>;
 
 const SUBMODULES: [(&str, Register); 8] = [
     ("analysis", analysis::register),
-    ("entities", entities::register),
+    ("entities", tagging::entities::register),
     ("keywords", keywords::register),
     ("pinyin", pinyin::register),
     ("search", search::register),
-    ("sounds", sounds::register),
+    ("sounds", search::sounds::register),
     ("tagging", tagging::register),
     ("training", training::register),
 ];
@@ -44,7 +40,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<encoding::PyDecoder>()?;
     module.add_class::<segmenter::PySegmenter>()?;
     module.add_class::<batch::column::WordColumn>()?;
-    module.add_class::<user_words::PyUserWords>()?;
+    module.add_class::<segmenter::user_words::PyUserWords>()?;
     module.add("Token", objects::token::Token::class(py)?)?;
     // Listed in sys.modules too, so that they can be imported and their classes pickled.
     let modules = py.import("sys")?.getattr("modules")?;

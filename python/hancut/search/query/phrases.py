@@ -11,7 +11,7 @@ from hancut._errors import LimitError
 from hancut._native import search as native
 
 from .plan import Node, Phrase, Units, any_of
-from .words import Reading
+from .text.words import Reading
 
 MAX_SLOP = 50
 MAX_FORMS = 500

@@ -15,7 +15,7 @@ from .limits import check_cost, check_text, room_for_texts
 from .phrases import plan_phrase
 from .plan import NOTHING, Affix, Bool, Everything, Exists, Node, Term, Text, any_of
 from .text import ROOM, plan_text
-from .typing import Complete
+from .text.typing import Complete
 from .values import plan_range, plan_values
 
 Boosts: TypeAlias = Iterable[str] | Mapping[str, float]

@@ -21,9 +21,9 @@ from hancut._native import search as native
 from hancut.search._settings import default_analyzer
 from hancut.search.query.limits import check_text
 from hancut.search.query.plan import Units
-from hancut.search.query.spellings import spellings
 from hancut.search.query.text import respelt_words, with_inner
-from hancut.search.query.words import Reading
+from hancut.search.query.text.spellings import spellings
+from hancut.search.query.text.words import Reading
 
 if TYPE_CHECKING:
     import apsw

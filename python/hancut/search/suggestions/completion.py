@@ -8,10 +8,10 @@ from itertools import groupby
 from hancut._native import sounds as native
 from hancut.search.query.plan import AnyTerm, Bool, Everything, Node, Units, all_of, any_of
 from hancut.search.query.text import ROOM, plan_text
-from hancut.search.query.typing.rarity import Rarity
-from hancut.search.query.typing.sounds import Sounds
-from hancut.search.query.typing.unfinished import is_unfinished
-from hancut.search.query.words import Reading, Word
+from hancut.search.query.text.typing.rarity import Rarity
+from hancut.search.query.text.typing.sounds import Sounds
+from hancut.search.query.text.typing.unfinished import is_unfinished
+from hancut.search.query.text.words import Reading, Word
 
 from .documents import Documents
 

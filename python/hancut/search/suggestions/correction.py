@@ -10,8 +10,8 @@ from hancut._native import search as native_search
 from hancut._native import sounds as native
 from hancut.search.query.plan import Bool, Node, Similar, Term, any_of
 from hancut.search.query.text import plan_text
-from hancut.search.query.typing.syllables import links, pair_terms, read_steps
-from hancut.search.query.words import Key, Reading
+from hancut.search.query.text.typing.syllables import links, pair_terms, read_steps
+from hancut.search.query.text.words import Key, Reading
 
 from .documents import Documents
 from .odds import changes

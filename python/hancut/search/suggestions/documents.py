@@ -12,7 +12,7 @@ from hancut._native import sounds as native
 from hancut.search._documents import look_up, text_values
 from hancut.search._fields import Field
 from hancut.search.query.plan import AnyTerm, Bool, Node, Phrase, Term, Units, any_of, leaves
-from hancut.search.query.ranking import Frequencies
+from hancut.search.query.text.ranking import Frequencies
 
 _SAMPLE = 50
 _MOST_UNITS = 20

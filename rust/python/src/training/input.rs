@@ -13,7 +13,7 @@ use pyo3::types::PyIterator;
 
 use super::{raise, stop};
 use crate::error::OrRaise;
-use crate::user_words::{read_dictionary, read_words};
+use crate::segmenter::user_words::{read_dictionary, read_words};
 
 fn parse_format(name: Option<&str>) -> PyResult<Option<Format>> {
     name.map(str::parse).transpose().or_raise()

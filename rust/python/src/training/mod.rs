@@ -17,9 +17,9 @@ use hancut_train::{
 use pyo3::prelude::*;
 
 use crate::error::{OrRaise, to_python};
-use crate::hmm_tables::PySettings;
-use crate::hmm_tables::{PlainChoice, plain_choices};
 use crate::model::PyModel;
+use crate::model::hmm_tables::PySettings;
+use crate::model::hmm_tables::{PlainChoice, plain_choices};
 use crate::objects::strings::{Text, code_points};
 use crate::segmenter::PySegmenter;
 use crate::tagging::PyTagger;

@@ -9,8 +9,18 @@ from itertools import accumulate
 
 from hancut._analysis.analyzer import Analyzer
 from hancut.search._fields import Part
+from hancut.search.query.plan import (
+    AnyTerm,
+    Bool,
+    Node,
+    Phrase,
+    Text,
+    Units,
+    all_of,
+    any_of,
+    leaves,
+)
 
-from .plan import AnyTerm, Bool, Node, Phrase, Text, Units, all_of, any_of, leaves
 from .ranking import Frequencies, scores, spelling_scores
 from .spellings import Spelling, spellings
 from .typing import Complete, typed_ways

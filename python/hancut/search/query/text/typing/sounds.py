@@ -9,7 +9,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from hancut.search.query.plan import AnyTerm, Node, Phrase, Term, all_of, any_of
-from hancut.search.query.words import Key, Reading, Word
+from hancut.search.query.text.words import Key, Reading, Word
 
 from .rarity import Rarity
 from .syllables import Link, Step, confused_with, latin_stretches, links, pair_terms, read_steps

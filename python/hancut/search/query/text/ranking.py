@@ -11,9 +11,9 @@ from typing import TypeAlias
 
 from hancut._analysis.analyzer import Analyzer
 from hancut._native import search as native
+from hancut.search.query.plan import Term, Units
 
 from .numerals import NUMERALS
-from .plan import Term, Units
 from .spellings import Spelling
 from .words import Key, Reading
 

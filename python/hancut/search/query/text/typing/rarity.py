@@ -6,8 +6,8 @@ import math
 from collections.abc import Iterable
 
 from hancut.search.query.plan import Term
-from hancut.search.query.ranking import Frequencies
-from hancut.search.query.words import Key
+from hancut.search.query.text.ranking import Frequencies
+from hancut.search.query.text.words import Key
 
 
 class Rarity:

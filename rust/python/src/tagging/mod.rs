@@ -1,5 +1,7 @@
 //! `hancut._native.tagging`: the native base of `hancut.Tagger`, and the tagging of cut text.
 
+pub mod entities;
+
 use std::cell::Cell;
 use std::collections::BTreeMap;
 use std::path::PathBuf;
@@ -15,7 +17,7 @@ use pyo3::types::{PyList, PyString};
 
 use crate::batch;
 use crate::error::OrRaise;
-use crate::hmm_tables::{self, Cells, PlainChoice, PySettings, plain_choices};
+use crate::model::hmm_tables::{self, Cells, PlainChoice, PySettings, plain_choices};
 use crate::objects::string_cache::pair_list;
 use crate::objects::strings::Text;
 use crate::workspace::{Kept, Workspace, detach_if_long, with_kept};

@@ -4,8 +4,8 @@ from __future__ import annotations
 
 from collections.abc import Collection, Mapping
 
-from hancut.search.query.ranking import Frequencies
-from hancut.search.query.words import Reading
+from hancut.search.query.text.ranking import Frequencies
+from hancut.search.query.text.words import Reading
 
 from .rarity import Rarity
 from .sounds import Sounds

@@ -31,7 +31,7 @@ def chain(role, component):
 
 def english_words():
     manual = " ".join(
-        page.read_text("utf-8") for page in Path(__file__).parents[2].glob("docs/*.md")
+        page.read_text("utf-8") for page in Path(__file__).parents[3].glob("docs/*.md")
     )
     roots = re.findall(
         r"\w+", "techno geo bio eu possi a humb trek trekk revv hopp fizz y sy js mp3"

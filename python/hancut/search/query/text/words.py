@@ -10,9 +10,9 @@ from typing import NamedTuple, TypeAlias
 from hancut._analysis.analyzer import Analyzer
 from hancut._native import search as native
 from hancut.search._fields import Part
+from hancut.search.query.plan import Units
 
 from .numerals import NUMERALS
-from .plan import Units
 
 Key: TypeAlias = tuple[Part, str]
 """A term, with the part of a text field that it is looked up in."""

@@ -6,7 +6,7 @@ import pytest
 
 import hancut
 from hancut.search import TantivyIndex
-from hancut.search.query.numerals import in_chinese, in_digits
+from hancut.search.query.text.numerals import in_chinese, in_digits
 
 
 def indexed(engine, texts, analyzer=None):

@@ -1,6 +1,8 @@
 //! The methods of `hancut.Segmenter` that run for every text. They are native, with no Python
 //! frame around them, because that would be a tenth of the time of a short query.
 
+pub mod user_words;
+
 use std::borrow::Cow;
 use std::sync::Arc;
 
@@ -19,8 +21,8 @@ use crate::objects::string_cache::word_list;
 use crate::objects::strings::{Text, code_points, concatenate, new_string};
 use crate::objects::token::token_list;
 use crate::tagging::PyTagger;
-use crate::user_words::PyUserWords;
 use crate::workspace::{Workspace, detach_if_long, with_workspace};
+use user_words::PyUserWords;
 
 /// The native base of `hancut.Segmenter`.
 #[pyclass(frozen, subclass, name = "Segmenter", module = "hancut._native")]

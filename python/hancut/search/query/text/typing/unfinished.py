@@ -7,8 +7,8 @@ from typing import TypeAlias
 
 from hancut._native import search as native
 from hancut.search.query.plan import Bool, Node, Phrase, Term, any_of
-from hancut.search.query.ranking import scores
-from hancut.search.query.words import Key, Reading, Word
+from hancut.search.query.text.ranking import scores
+from hancut.search.query.text.words import Key, Reading, Word
 
 from .rarity import Rarity
 

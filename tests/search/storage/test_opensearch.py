@@ -13,7 +13,7 @@ import pytest
 import hancut
 from hancut.search import OpenSearchIndex, RejectedDocumentsError
 
-SCRIPT = [sys.executable, Path(__file__).parents[2] / "scripts/opensearch.py"]
+SCRIPT = [sys.executable, Path(__file__).parents[3] / "scripts/opensearch.py"]
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from functools import cache
 from typing import NamedTuple
 
 from hancut._native import pinyin as native
-from hancut.search.query.words import Reading
+from hancut.search.query.text.words import Reading
 
 UNLIKELY = 0.5
 """The weight of a syllable that is not on the likeliest path, or that was not typed in full."""

@@ -1,5 +1,7 @@
 //! `hancut._native.search`: index terms, query terms, matches and snippets.
 
+pub mod sounds;
+
 use std::cell::Cell;
 
 use hancut_core::Span;

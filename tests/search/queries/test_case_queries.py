@@ -8,7 +8,7 @@ import pytest
 import hancut
 
 LINES = (
-    (Path(__file__).parents[2] / "fixtures/cases.jsonl").read_text(encoding="utf-8").splitlines()
+    (Path(__file__).parents[3] / "fixtures/cases.jsonl").read_text(encoding="utf-8").splitlines()
 )
 CASES = [case for case in map(json.loads, LINES) if "queries" in case["expect"]]
 

@@ -9,9 +9,9 @@ from importlib.resources import files
 from typing import NamedTuple
 
 from hancut._native import search as native
+from hancut.search.query.plan import Units
 
 from .numerals import NUMERALS, in_chinese, in_digits
-from .plan import Units
 from .words import Reading
 
 # A number of one character is part of too many words (一起, 十分) to be read as one elsewhere.

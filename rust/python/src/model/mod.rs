@@ -1,5 +1,7 @@
 //! The native base of `hancut.Model`.
 
+pub mod hmm_tables;
+
 use std::path::PathBuf;
 use std::sync::Arc;
 
@@ -10,9 +12,9 @@ use hancut_core::{Method, Model, internal::hmm};
 use pyo3::prelude::*;
 
 use crate::error::OrRaise;
-use crate::hmm_tables::{self, Cells, PySettings};
 use crate::objects::strings::code_points;
 use crate::tagging::PyTagger;
+use hmm_tables::{Cells, PySettings};
 
 /// The native base of `hancut.Model`.
 #[pyclass(frozen, subclass, name = "Model", module = "hancut._native.training")]
