@@ -17,8 +17,8 @@ pub(super) struct Trie<V> {
     children: HashMap<(Node, u32), Node>,
     values: Vec<Option<V>>,
     has_children: Vec<bool>,
-    /// One bit for each first character, modulo the size: most look-ups end here.
-    first_chars: Box<[u64; FILTER_WORDS]>,
+    /// One bit for the [`opening`] of each prefix: most look-ups end here.
+    openings: Box<[u64; FILTER_WORDS]>,
 }
 
 impl<V> Default for Trie<V> {
@@ -27,7 +27,7 @@ impl<V> Default for Trie<V> {
             children: HashMap::default(),
             values: vec![None],
             has_children: vec![false],
-            first_chars: Box::new([0; FILTER_WORDS]),
+            openings: Box::new([0; FILTER_WORDS]),
         }
     }
 }
@@ -35,8 +35,8 @@ impl<V> Default for Trie<V> {
 impl<V> Trie<V> {
     /// The place of a key's value, which is `None` for a new key.
     pub fn entry(&mut self, key: &[u32]) -> &mut Option<V> {
-        if let Some(&first) = key.first() {
-            self.first_chars[first as usize / 64 % FILTER_WORDS] |= 1 << (first % 64);
+        for (word, bit) in (1..=key.len().min(2)).map(|length| opening(&key[..length])) {
+            self.openings[word] |= bit;
         }
         let node = key.iter().fold(Node::ROOT, |node, &c| {
             *self.children.entry((node, c)).or_insert_with(|| {
@@ -49,12 +49,11 @@ impl<V> Trie<V> {
         &mut self.values[node.0 as usize]
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn walk(&self, from: Node, text: &[u32]) -> Option<Node> {
-        if let (Node::ROOT, Some(&first)) = (from, text.first())
-            && self.first_chars[first as usize / 64 % FILTER_WORDS] >> (first % 64) & 1 == 0
-        {
-            return None;
+        if from == Node::ROOT && !text.is_empty() {
+            let (word, bit) = opening(text);
+            (self.openings[word] & bit != 0).then_some(())?;
         }
         text.iter().try_fold(from, |node, &c| self.children.get(&(node, c)).copied())
     }
@@ -77,4 +76,11 @@ impl<V> Trie<V> {
         });
         (1..).zip(nodes).filter_map(|(length, node)| Some((length, self.value(node)?))).last()
     }
+}
+
+/// The place in the filter of the first two characters of a text, or of its only one.
+#[inline(always)]
+fn opening(text: &[u32]) -> (usize, u64) {
+    let hash = text[0].wrapping_add(text[1.min(text.len() - 1)].wrapping_mul(0x9E36));
+    (hash as usize / 64 % FILTER_WORDS, 1 << (hash % 64))
 }

@@ -1,7 +1,9 @@
 //! Units: the pieces that positions count and phrases match. They depend on no model.
 
+use std::hint::select_unpredictable;
+
 use crate::text::atoms::grapheme_end;
-use crate::text::kind::{Kind, is_common_han};
+use crate::text::kind::{Kind, is_common_han, may_cluster};
 use crate::text::{MAX_TOKEN_LENGTH, Span};
 
 /// What a unit consists of.
@@ -33,17 +35,24 @@ pub(super) fn find_units(text: &[u32], units: &mut Vec<Unit>) {
     units.clear();
     let mut at = 0;
     while at < text.len() {
-        // Of a run of common Han characters, only the last can have anything attached.
-        let run = text[at + 1..].iter().zip(&text[at..]);
-        let plain = run.take_while(|&(&next, &c)| is_common_han(c) & is_common_han(next)).count();
-        units.extend(
-            (at..at + plain).map(|at| Unit { span: Span::new(at, at + 1), kind: UnitKind::Han }),
-        );
+        // Of a run of lone characters, only the last can have anything attached.
+        let run = text[at + 1..].iter().take_while(|&&next| is_lone(next));
+        let plain = if is_lone(text[at]) { run.count() } else { 0 };
+        units.extend((at..).zip(&text[at..at + plain]).map(|(at, &c)| {
+            let kind = select_unpredictable(is_common_han(c), UnitKind::Han, UnitKind::Mark);
+            Unit { span: Span::new(at, at + 1), kind }
+        }));
         at += plain;
         let unit = unit_at(text, at);
         units.extend(unit);
         at = unit.map_or(at + 1, |unit| unit.span.end as usize);
     }
+}
+
+/// Common Han characters and punctuation alternate too quickly to predict, so they share a loop.
+#[inline]
+fn is_lone(c: u32) -> bool {
+    (is_common_han(c) | (Kind::of(c) == Kind::Punctuation)) & !may_cluster(c)
 }
 
 #[inline]

@@ -55,9 +55,16 @@ impl StopWords {
         })
     }
 
-    #[inline]
+    #[inline(always)]
     fn walk(&self, from: Node, term: &[u32]) -> Option<Node> {
-        let lower = self.ignore_case.then(|| TermFilter::Lowercase.apply(term)).flatten();
-        self.words.walk(from, lower.as_deref().unwrap_or(term))
+        if self.ignore_case {
+            return self.walk_lower_case(from, term);
+        }
+        self.words.walk(from, term)
+    }
+
+    #[inline(never)]
+    fn walk_lower_case(&self, from: Node, term: &[u32]) -> Option<Node> {
+        self.words.walk(from, TermFilter::Lowercase.apply(term).as_deref().unwrap_or(term))
     }
 }
