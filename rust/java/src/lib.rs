@@ -14,12 +14,10 @@ use jni::{Env, EnvUnowned, jni_mangle, jni_str};
 
 use shared::Handle;
 
-/// The numbers that come before the tokens in Java's array.
-const HEADER: usize = 4;
 /// Folding can make a piece 18 times as long. A thread does not keep the memory that this takes.
-const MAX_KEPT: usize = 1 << 16;
+const MAX_KEPT: usize = 1 << 19;
 
-thread_local!(static WORKSPACE: RefCell<(Vec<u16>, Workspace)> = RefCell::default());
+thread_local!(static WORKSPACE: RefCell<(Vec<u16>, Workspace, Vec<u32>)> = RefCell::default());
 
 #[derive(Debug, thiserror::Error)]
 enum Fault {
@@ -78,9 +76,10 @@ pub fn open<'a>(
     })
 }
 
-/// Writes a piece's header and tokens to `tokens`, and their text to `terms`.
+/// Writes a piece's header, its tokens and their text to `result`. One array holds all three,
+/// because each call back into the JVM takes as long as analyzing a character or two.
 ///
-/// Returns 0, or the length that the arrays need if one of them is too short.
+/// Returns 0, or the length that `result` needs if its `capacity` is too small.
 #[jni_mangle("hancut.lucene.Native")]
 pub fn analyze<'a>(
     env: EnvUnowned<'a>,
@@ -91,29 +90,31 @@ pub fn analyze<'a>(
     length: jint,
     done: jint,
     is_last: jboolean,
-    tokens: JIntArray<'a>,
-    terms: JCharArray<'a>,
+    result: JIntArray<'a>,
     capacity: jint,
 ) -> jint {
     guard(env, |env| {
-        WORKSPACE.with_borrow_mut(|(units, workspace)| {
+        WORKSPACE.with_borrow_mut(|(units, workspace, numbers)| {
             units.resize(length as usize, 0);
             text.get_region(env, 0, units)?;
             let piece = Piece { text: units, done: done as usize, is_last };
             let stream = Stream::ALL[stream as usize];
             let output = address.handle().streams()?.analyze(stream, piece, workspace)?;
-            let numbers: &[jint] = bytemuck::cast_slice(&output.tokens);
-            let needed = output.terms.len().max(output.tokens.len());
-            if needed > capacity as usize {
-                return Ok(needed as jint);
+            numbers.clear();
+            numbers.extend([
+                output.tokens.len() as u32,
+                output.skipped,
+                output.next_start,
+                output.next_done,
+            ]);
+            numbers.extend_from_slice(bytemuck::cast_slice(&output.tokens));
+            numbers.extend(output.terms.iter().map(|&unit| u32::from(unit)));
+            if numbers.len() > capacity as usize {
+                return Ok(numbers.len() as jint);
             }
-            let count = output.tokens.len() as u32;
-            let header: [_; HEADER] = [count, output.skipped, output.next_start, output.next_done];
-            tokens.set_region(env, 0, bytemuck::cast_slice(&header))?;
-            tokens.set_region(env, HEADER as jint, numbers)?;
-            terms.set_region(env, 0, &output.terms)?;
-            if needed > MAX_KEPT {
-                *workspace = Workspace::default();
+            result.set_region(env, 0, bytemuck::cast_slice(numbers))?;
+            if numbers.len() > MAX_KEPT {
+                (*workspace, *numbers) = Default::default();
             }
             Ok(0)
         })

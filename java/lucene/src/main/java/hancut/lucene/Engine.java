@@ -76,7 +76,7 @@ public final class Engine implements AutoCloseable {
     }
   }
 
-  /** Returns 0, or the capacity that the piece's arrays need for its tokens. */
+  /** Returns 0, or the capacity that the piece needs for its numbers. */
   int analyze(int stream, Piece piece) {
     try {
       return Native.analyze(
@@ -86,9 +86,8 @@ public final class Engine implements AutoCloseable {
           piece.length,
           piece.done,
           piece.isLast,
-          piece.tokens,
-          piece.terms,
-          piece.terms.length);
+          piece.numbers,
+          piece.numbers.length);
     } finally {
       Reference.reachabilityFence(this);
     }

@@ -22,7 +22,7 @@ public final class HancutTokenizer extends Tokenizer {
 
   private final Engine engine;
   private final int stream;
-  private final Piece piece = new Piece();
+  private Piece piece;
   private int at;
   private int end;
   private int skipped;
@@ -41,7 +41,9 @@ public final class HancutTokenizer extends Tokenizer {
   @Override
   public boolean incrementToken() throws IOException {
     while (at == end) {
-      if (piece.isLast) {
+      if (piece == null) {
+        piece = Piece.take();
+      } else if (piece.isLast) {
         return false;
       }
       skipped += piece.skipped();
@@ -50,9 +52,9 @@ public final class HancutTokenizer extends Tokenizer {
       end = piece.end();
     }
     clearAttributes();
-    int[] tokens = piece.tokens;
+    int[] tokens = piece.numbers;
     int termStart = tokens[at + Piece.TERM_START];
-    term.copyBuffer(piece.terms, termStart, tokens[at + Piece.TERM_END] - termStart);
+    copyTerm(end + termStart, tokens[at + Piece.TERM_END] - termStart);
     offsets.setOffset(
         correctOffset(piece.start + tokens[at + Piece.START]),
         correctOffset(piece.start + tokens[at + Piece.END]));
@@ -64,6 +66,18 @@ public final class HancutTokenizer extends Tokenizer {
     return true;
   }
 
+  private void copyTerm(int from, int count) {
+    int[] numbers = piece.numbers;
+    char[] buffer = term.resizeBuffer(Math.max(count, 2));
+    // Terms of one character and of two alternate too quickly to predict.
+    buffer[0] = (char) numbers[from + Math.min(count - 1, 0)];
+    buffer[1] = (char) numbers[from + Math.min(count - 1, 1)];
+    for (int i = 2; i < count; i++) {
+      buffer[i] = (char) numbers[from + i];
+    }
+    term.setLength(count);
+  }
+
   @Override
   public void reset() throws IOException {
     super.reset();
@@ -73,16 +87,20 @@ public final class HancutTokenizer extends Tokenizer {
   @Override
   public void end() throws IOException {
     super.end();
-    int last = correctOffset(piece.start + piece.length);
-    offsets.setOffset(last, last);
-    increment.setPositionIncrement(skipped + piece.skipped());
+    if (piece != null) {
+      int last = correctOffset(piece.start + piece.length);
+      offsets.setOffset(last, last);
+      increment.setPositionIncrement(skipped + piece.skipped());
+    }
   }
 
   @Override
   public void close() throws IOException {
     super.close();
-    piece.shrink();
-    piece.clear();
+    if (piece != null) {
+      piece.giveBack();
+      piece = null;
+    }
     at = 0;
     end = 0;
     skipped = 0;

@@ -59,8 +59,7 @@ final class Native {
       int length,
       int done,
       boolean isLast,
-      int[] tokens,
-      char[] terms,
+      int[] result,
       int capacity);
 
   static native String refresh(long address);

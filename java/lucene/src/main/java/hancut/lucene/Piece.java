@@ -25,42 +25,48 @@ final class Piece {
 
   private static final int MAX_LENGTH = 16_384;
 
-  /** A server has a tokenizer for each thread and field, so an idle one keeps small arrays. */
-  private static final int IDLE_LENGTH = 512;
+  /** Few texts have two tokens for each character, so the library is seldom called twice. */
+  private static final int NUMBERS_PER_CHAR = 2 * TOKEN_SIZE + 2;
 
-  char[] text = new char[IDLE_LENGTH / 4];
+  /** A server has a tokenizer for each thread and field, so the idle ones keep no arrays. */
+  private static final ThreadLocal<Piece> SPARE = new ThreadLocal<>();
+
+  char[] text = new char[128];
   int length;
   int done;
   boolean isLast;
-  int[] tokens;
-  char[] terms;
+
+  /** The header, the tokens, and then the characters of their terms. */
+  int[] numbers = new int[HEADER_SIZE];
 
   /** Where the piece starts in the value. */
   int start;
 
-  Piece() {
-    makeRoom(text.length);
+  /** Returns an empty piece: this thread's own, unless another stream is using that. */
+  static Piece take() {
+    Piece piece = SPARE.get();
+    if (piece == null) {
+      return new Piece();
+    }
+    SPARE.set(null);
+    piece.length = 0;
+    piece.start = 0;
+    piece.isLast = false;
+    Arrays.fill(piece.numbers, 0, HEADER_SIZE, 0);
+    return piece;
   }
 
-  /** Gets ready for another value. */
-  void clear() {
-    length = 0;
-    start = 0;
-    isLast = false;
-    Arrays.fill(tokens, 0, HEADER_SIZE, 0);
-  }
-
-  void shrink() {
-    if (text.length > IDLE_LENGTH) {
-      text = new char[IDLE_LENGTH];
-      makeRoom(2 * IDLE_LENGTH);
+  /** Lets the next stream have the arrays, unless folding has made them unusually long. */
+  void giveBack() {
+    if (numbers.length <= NUMBERS_PER_CHAR * MAX_LENGTH) {
+      SPARE.set(this);
     }
   }
 
   /** Moves on to the next piece, which overlaps this one. */
   void advance(Reader input, Engine engine, int stream) throws IOException {
-    int dropped = tokens[NEXT_START];
-    done = tokens[NEXT_DONE];
+    int dropped = numbers[NEXT_START];
+    done = numbers[NEXT_DONE];
     start += dropped;
     length -= dropped;
     System.arraycopy(text, dropped, text, 0, length);
@@ -72,26 +78,22 @@ final class Piece {
       isLast = count < 0;
       length += Math.max(count, 0);
     }
-    // Few texts have two tokens for each character, so the library is seldom called twice.
-    for (int needed = 2 * length + 1; needed > 0; needed = engine.analyze(stream, this)) {
-      if (needed > terms.length) {
-        makeRoom(needed);
+    int needed = NUMBERS_PER_CHAR * text.length;
+    do {
+      if (needed > numbers.length) {
+        numbers = new int[needed];
       }
-    }
+      needed = engine.analyze(stream, this);
+    } while (needed > 0);
   }
 
-  /** Returns the index in {@link #tokens} after the last token. */
+  /** Returns the index in {@link #numbers} after the last token, where the terms start. */
   int end() {
-    return HEADER_SIZE + TOKEN_SIZE * tokens[COUNT];
+    return HEADER_SIZE + TOKEN_SIZE * numbers[COUNT];
   }
 
   /** Returns the number of empty positions after the last token. */
   int skipped() {
-    return tokens[SKIPPED];
-  }
-
-  private void makeRoom(int capacity) {
-    tokens = new int[HEADER_SIZE + TOKEN_SIZE * capacity];
-    terms = new char[capacity];
+    return numbers[SKIPPED];
   }
 }
