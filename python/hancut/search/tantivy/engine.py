@@ -19,7 +19,7 @@ from .forks import ForkAware, never_free
 from .schema import ID, make_documents, make_schema
 from .snapshot import Snapshot
 
-_WRITER_MEMORY = 128_000_000
+_WRITER_MEMORY = 256_000_000
 _SEEN_BYTES = 1 << 24
 _LOCK_SECONDS = 1.0
 """A process that has just been started holds its parent's locks for a moment."""
