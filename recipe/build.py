@@ -62,7 +62,7 @@ def build_segmenter(material: Material, names: NameMaker) -> hancut.Model:
     swapper = Swapper(material.sentences, material.lexicon)
     corpus += swapper.hard_clauses(hancut.Segmenter(first), SWAP_ROUNDS)
     return hancut.train(
-        corpus, word_lists=lists, epochs=14, margin=150, min_count=2, min_bigram_count=4, prune=2
+        corpus, word_lists=lists, epochs=14, margin=150, min_count=2, min_bigram_count=12, prune=2
     )
 
 

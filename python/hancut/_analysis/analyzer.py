@@ -96,8 +96,8 @@ class Analyzer(analysis.Analyzer):
         """Build an analyzer from Elasticsearch's `analysis` settings.
 
         >>> chain = {"tokenizer": "ik_smart", "filter": ["lowercase", "punctuation"]}
-        >>> Analyzer.from_settings({"analysis": {"analyzer": {"zh": chain}}}, "zh")("你好，GPU")
-        ['你好', 'gpu']
+        >>> Analyzer.from_settings({"analysis": {"analyzer": {"zh": chain}}}, "zh")("国产，GPU")
+        ['国产', 'gpu']
 
         Args:
             settings: A mapping, JSON text, or the path of a JSON file.
