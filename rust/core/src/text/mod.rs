@@ -136,12 +136,21 @@ impl OffsetUnit {
 
     /// For each code point offset of `text`, its end included, the offset in this unit.
     pub fn offsets(self, text: &[u32]) -> Vec<u32> {
+        let mut offsets = Vec::with_capacity(text.len() + 1);
+        self.fill_offsets(text, &mut offsets);
+        offsets
+    }
+
+    /// Replaces `offsets` with the [`offsets`](Self::offsets) of `text`.
+    #[inline]
+    pub fn fill_offsets(self, text: &[u32], offsets: &mut Vec<u32>) {
         let mut offset = 0;
-        let ends = text.iter().map(|&code| {
+        offsets.clear();
+        offsets.push(offset);
+        offsets.extend(text.iter().map(|&code| {
             offset += self.width(code);
             offset
-        });
-        std::iter::once(0).chain(ends).collect()
+        }));
     }
 }
 

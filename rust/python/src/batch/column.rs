@@ -1,5 +1,6 @@
 //! Arrow columns in and out, through the PyCapsule interface, with no Python object for a word.
 
+use std::collections::BTreeMap;
 use std::ffi::CStr;
 use std::sync::Arc;
 
@@ -23,6 +24,8 @@ use crate::error::{OrRaise, wrong_type};
 const SCHEMA: &CStr = c"arrow_schema";
 const ARRAY: &CStr = c"arrow_array";
 const STREAM: &CStr = c"arrow_array_stream";
+/// Short words are copied as a block of this many bytes, so that their length is no branch.
+const BLOCK: usize = 16;
 
 /// An Arrow column of lists of words. Pass it to `polars.Series`, `pyarrow.array` or the like.
 #[pyclass(frozen, module = "hancut")]
@@ -56,33 +59,56 @@ impl WordColumn {
     }
 }
 
-/// The words of some rows, as Arrow lays them out, but for the first offset of 0.
-#[derive(Default)]
+/// The words of some rows, as Arrow lays them out.
 pub struct Rows {
     bytes: Vec<u8>,
-    word_ends: Vec<i64>,
-    row_ends: Vec<i64>,
-    text: Vec<u32>,
+    word_offsets: Vec<i64>,
+    row_offsets: Vec<i64>,
+    /// The current text in UTF-8, and where each of its characters starts.
+    utf8: Vec<u8>,
+    starts: Vec<u32>,
 }
 
 impl Rows {
-    /// Adds these words of `text` to the current row.
+    /// Has room for the words of `texts`, unless they overlap.
+    fn for_texts(texts: &[Option<&str>]) -> Self {
+        let size: usize = texts.iter().flatten().map(|text| text.len()).sum();
+        let (bytes, mut word_offsets) = (Vec::with_capacity(size + BLOCK), vec![0]);
+        word_offsets.reserve(size / 4);
+        Self { bytes, word_offsets, row_offsets: vec![0], utf8: Vec::new(), starts: Vec::new() }
+    }
+
+    /// Adds a row of these words of `text`.
     #[inline]
     pub fn push(&mut self, text: &[u32], words: impl Iterator<Item = Span>) {
-        let mut end = self.word_ends.last().copied().unwrap_or(0);
-        self.text.clear();
-        self.word_ends.extend(words.map(|word| {
-            for &code in &text[word.range()] {
-                self.text.push(code);
-                end += i64::from(OffsetUnit::Utf8.width(code));
+        let Self { bytes, word_offsets, row_offsets, utf8, starts } = self;
+        utf8.clear();
+        push_utf8(text, utf8);
+        utf8.extend([0; BLOCK]);
+        OffsetUnit::Utf8.fill_offsets(text, starts);
+        word_offsets.extend(words.map(|word| {
+            let [start, end] = [word.start, word.end].map(|at| starts[at as usize] as usize);
+            let length = bytes.len() + end - start;
+            if end - start <= BLOCK {
+                bytes.extend_from_slice(&utf8[start..start + BLOCK]);
+                bytes.truncate(length);
+            } else {
+                bytes.extend_from_slice(&utf8[start..end]);
             }
-            end
+            length as i64
         }));
-        push_utf8(&self.text, &mut self.bytes);
+        row_offsets.push(word_offsets.len() as i64 - 1);
+    }
+
+    fn append(&mut self, other: &Self) {
+        let (words, bytes) = (self.word_offsets.len() as i64 - 1, self.bytes.len() as i64);
+        self.row_offsets.extend(other.row_offsets[1..].iter().map(|offset| offset + words));
+        self.word_offsets.extend(other.word_offsets[1..].iter().map(|offset| offset + bytes));
+        self.bytes.extend_from_slice(&other.bytes);
     }
 }
 
-/// The words that `work` pushes for each row of `column`. Nulls stay null.
+/// The row that `work` pushes for each row of `column`. Nulls stay null.
 pub fn map<Scratch: Default + Send>(
     column: &Bound<'_, PyAny>,
     threads: Option<isize>,
@@ -91,39 +117,36 @@ pub fn map<Scratch: Default + Send>(
     let arrays = import(column)?;
     let mut texts = Vec::with_capacity(arrays.iter().map(|array| array.len()).sum());
     arrays.iter().try_for_each(|array| read_strings(array, &mut texts))?;
-    let mut chunks = Vec::new();
+    let (mut all, mut waiting) = (Rows::for_texts(&texts), BTreeMap::new());
     for_each_chunk(
         column.py(),
         texts.iter().map(|text| text.map_or(0, str::len)),
         threads,
         |(scratch, codes): &mut (Scratch, Vec<u32>), chunk| {
-            let mut rows = Rows::default();
+            let mut rows = Rows::for_texts(&texts[chunk.clone()]);
             for text in &texts[chunk] {
                 codes.clear();
                 codes.extend(text.unwrap_or_default().chars().map(u32::from));
                 work(scratch, codes, &mut rows)?;
-                rows.row_ends.push(rows.word_ends.len() as i64);
             }
             Ok(rows)
         },
-        |chunk, rows| rows.map(|rows| chunks.push((chunk.start, rows))).or_raise(),
+        |chunk, rows: hancut_core::Result<Rows>| {
+            // Chunks are joined while the other threads still work.
+            waiting.insert(chunk.start, rows.or_raise()?);
+            while let Some(rows) = waiting.remove(&(all.row_offsets.len() - 1)) {
+                all.append(&rows);
+            }
+            Ok(())
+        },
     )?;
-    chunks.sort_by_key(|&(start, _)| start);
-    let sum = |length: fn(&Rows) -> usize| chunks.iter().map(|(_, rows)| length(rows)).sum();
-    let mut bytes = Vec::with_capacity(sum(|rows| rows.bytes.len()));
-    let (mut word_ends, mut row_ends) = (vec![0], vec![0]);
-    word_ends.reserve(sum(|rows| rows.word_ends.len()));
-    for (_, rows) in chunks {
-        row_ends.extend(rows.row_ends.iter().map(|end| end + word_ends.len() as i64 - 1));
-        word_ends.extend(rows.word_ends.iter().map(|end| end + bytes.len() as i64));
-        bytes.extend_from_slice(&rows.bytes);
-    }
-    let offsets = OffsetBuffer::new(word_ends.into());
+    let Rows { bytes, word_offsets, row_offsets, .. } = all;
+    let offsets = OffsetBuffer::new(word_offsets.into());
     // SAFETY: `Rows::push` writes UTF-8, and ends each word after a whole character.
     let words = unsafe { LargeStringArray::new_unchecked(offsets, bytes.into(), None) };
     Ok(WordColumn(LargeListArray::new(
         Field::new_list_field(DataType::LargeUtf8, true).into(),
-        OffsetBuffer::new(row_ends.into()),
+        OffsetBuffer::new(row_offsets.into()),
         Arc::new(words),
         Some(texts.iter().map(Option::is_some).collect()),
     )))
