@@ -137,3 +137,27 @@ def test_a_child_has_neither_its_parents_lock_nor_its_changes(index, tmp_path, p
     command = [sys.executable, "-W", "ignore", "-c", textwrap.dedent(code), tmp_path / "index"]
     assert not subprocess.run(command, capture_output=True, timeout=60).stderr
     assert list(index.ids()) == ids
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_child_can_write_whenever_it_was_forked(index, tmp_path):
+    code = """
+        import os, signal, sys, time, hancut.search
+        index = hancut.search.TantivyIndex.open(sys.argv[1])
+        for turn in range(20):
+            index.add({"id": "parent"})
+            time.sleep(turn / 10_000)  # While tantivy's threads create their files
+            wait, go = os.pipe()
+            if os.fork() == 0:
+                signal.alarm(30)
+                os.read(wait, 1)
+                with index:
+                    index.add({"id": turn})
+                os._exit(0)
+            index.rollback()
+            os.write(go, b"1")
+            assert os.wait()[1] == 0
+    """
+    command = [sys.executable, "-W", "ignore", "-c", textwrap.dedent(code), tmp_path / "index"]
+    subprocess.run(command, check=True)
+    assert len(index) == 20

@@ -25,7 +25,7 @@ _LOCK_SECONDS = 1.0
 """A process that has just been started holds its parent's locks for a moment."""
 
 
-class Engine:
+class Engine(ForkAware):
     """A generation of an index, in a folder or in memory."""
 
     def __init__(
@@ -36,6 +36,7 @@ class Engine:
         self.schema = make_schema(settings)
         self.files = None if path is None else Files(path)
         self._latest: tuple[bytes, Snapshot] | None = None
+        super().__init__()
         if new:
             self.index = _manual(tantivy.Index(self.schema, None if path is None else str(path)))
             self.share()
@@ -67,6 +68,11 @@ class Engine:
     def documents(self, batch: list[Checked]) -> list[tantivy.Document]:
         """Analyze a batch."""
         return make_documents(self.settings, batch)
+
+    def _after_fork(self) -> None:
+        # One of the parent's threads may have held a mutex inside the handle, so open another.
+        if self.files is not None:
+            vars(self).pop("index", None)
 
     def _load(self, files: Files, content: bytes) -> tuple[bytes, tantivy.Searcher]:
         """The last commit, verified. A writer may replace it, and remove its files, meanwhile."""
