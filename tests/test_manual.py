@@ -17,7 +17,7 @@ import hancut
 
 ROOT = Path(__file__).parent.parent
 READMES = sorted(ROOT.glob("README*.md"))
-PAGES = [*READMES, *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [*READMES, *sorted(ROOT.glob("docs/**/*.md"))]
 
 
 def blocks(page, language):
