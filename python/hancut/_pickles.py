@@ -23,7 +23,7 @@ _MOVED = {
     "search._opensearch_bulk": ("hancut.search", "RejectedDocumentsError"),
     "search._opensearch_index": ("hancut.search", "OpenSearchIndex"),
     "search._plan": (
-        "hancut.search._old_plan",
+        "hancut.search._old_hits",
         "AnyWord Bool Everything Exists OneOf Phrase Range StartsWith Text Word",
     ),
     "search._tantivy_field": ("hancut.search", "TantivyField"),

@@ -3,6 +3,8 @@
 import json
 import runpy
 import shutil
+import warnings
+import zipfile
 from pathlib import Path
 
 import apsw
@@ -10,7 +12,7 @@ import pytest
 import tantivy
 
 import hancut
-from hancut.search import OpenSearchIndex, TantivyField, TantivyIndex, sqlite
+from hancut.search import TantivyField, TantivyIndex, sqlite
 
 MADE = runpy.run_path(Path(__file__).parents[2] / "fixtures/released/make.py")
 DOCUMENTS, TEXTS = MADE["DOCUMENTS"], MADE["TEXTS"]
@@ -26,28 +28,6 @@ QUERIES = {
     "256g*": ["phone"],
     '"旧的" OR "删掉"': [],
 }
-
-
-@pytest.fixture(params=["tantivy", "opensearch"])
-def restore(request, released, tmp_path):
-    """Puts a stored index back, and returns a function that opens it."""
-
-    def on_disk(kind):
-        path = shutil.copytree(released / f"tantivy-{kind}", tmp_path / "index")
-        return lambda: TantivyIndex.open(path)
-
-    def on_server(kind):
-        client, name = map(request.getfixturevalue, ["client", "index_name"])
-        dump = (released / f"opensearch-{kind}.json").read_text(encoding="utf-8")
-        for each, stored in json.loads(dump.replace("INDEX_NAME", name)).items():
-            body = {"mappings": stored["mappings"], "settings": {"number_of_replicas": 0}}
-            client.indices.create(index=each, body=body)
-            documents = stored["documents"].items()
-            lines = [line for key, body in documents for line in ({"index": {"_id": key}}, body)]
-            assert not client.bulk(index=each, body=lines, refresh=True)["errors"]
-        return lambda: OpenSearchIndex.open(client, name)
-
-    return on_disk if request.param == "tantivy" else on_server
 
 
 def passages(text):
@@ -81,7 +61,7 @@ def assert_finds_everything(index):
 
 
 @pytest.mark.parametrize("kind", ["default", "own"])
-def test_an_index_opens_takes_changes_and_reindexes(restore, kind):
+def test_an_index_opens_takes_changes_and_reindexes(released, restore, kind):
     reopen = restore(kind)
     assert_finds_everything(reopen())
     with reopen() as index:
@@ -90,7 +70,7 @@ def test_an_index_opens_takes_changes_and_reindexes(restore, kind):
     with index:
         index.delete("new")
     assert_finds_everything(index)
-    assert index.stale
+    assert index.stale or released.name != "0.1.0"
     index.reindex()
     assert [hit.id for hit in index.query("opened:2024-01-01")] == [VARIANTS]  # It needs format 2.
     assert not reopen().stale
@@ -139,6 +119,74 @@ def test_settings_that_are_stored_beside_an_index_are_found(restore):
     index = restore("large")()
     assert len(index.analyzer.segmenter.entries) == 4500
     assert_finds_everything(index)
+
+
+@pytest.fixture
+def since_0_2(released):
+    if released.name == "0.1.0":
+        pytest.skip("0.1.0 could not store this")
+
+
+@pytest.mark.usefixtures("since_0_2")
+def test_pinyin_and_other_spellings_find_what_they_found(released, restore):
+    found = json.loads((released / "shop-answers.json").read_text(encoding="utf-8"))
+    index = restore("shop")()
+    assert MADE["shop_answers"](index) == found
+    MADE["fill_shop"](index)
+    assert MADE["shop_answers"](index) == found
+    index.reindex()
+    assert MADE["shop_answers"](index) == found
+    assert [index.get(document["id"]) for document in MADE["SHOP"]] == MADE["SHOP"]
+
+
+@pytest.mark.usefixtures("since_0_2")
+def test_an_index_of_the_command_keeps_its_pages_and_rows(restore):
+    index = restore("command")()
+    for _ in ("as stored", "reindexed"):
+        queries = "大桥", "台风", "管道", "发货", "尺码", "退款", "备份"
+        assert [hit.id for query in queries for hit in index.search(query)] == [
+            *[1, 2, "piped", "reviews.csv:1", "reviews.csv:2"],
+            *["site/guide/faq.html", "site/install.md"],
+        ]
+        assert index.search("如何退款")[0].heading == ("如何退款", "refund", 0)
+        assert list(index.ids(filter={"tags": "入门", "date": "2024"})) == ["site/install.md"]
+        assert index.get(1) == {"id": 1, "title": "大桥通车"}
+        index.reindex()
+
+
+@pytest.mark.usefixtures("since_0_2")
+def test_the_folding_of_an_old_index_is_checked(released, tmp_path):
+    """Release 0.2.0 stamped its indexes 0.1.0."""
+    path = shutil.copytree(released / "tantivy-default", tmp_path / "index")
+    with warnings.catch_warnings(action="error"):
+        TantivyIndex.open(path)
+    (packed,) = path.glob("*/settings.zip")
+    with zipfile.ZipFile(packed) as archive:
+        settings = json.loads(archive.read("settings.json"))
+    with zipfile.ZipFile(packed, "w") as archive:
+        archive.writestr("settings.json", json.dumps(settings | {"folded_with": "other tables"}))
+    with pytest.warns(UserWarning, match="other Unicode tables"):
+        assert TantivyIndex.open(path).stale
+
+
+@pytest.mark.usefixtures("since_0_2")
+def test_the_plugins_phrases_stand_where_an_old_index_has_them(released, fixtures):
+    """The plugin's own tests check that today's file holds the tokens that it gives."""
+
+    def streams(folder):
+        lines = (folder / "lucene-tokens.properties").read_text(encoding="utf-8").splitlines()
+        stored = dict(line.split("=", 1) for line in lines if line[:1].isdigit())
+        texts = {key.removesuffix("text"): text for key, text in stored.items() if "text" in key}
+        return {
+            text: [stored[number + name].split() for name in ("hancut", "hancut_phrase")]
+            for number, text in texts.items()
+        }
+
+    today, stored = streams(fixtures), streams(released)
+    assert len(stored) > 10
+    for text, (indexed, phrase) in stored.items():
+        assert today[text][1] == phrase
+        assert set(phrase) <= set(indexed)
 
 
 @pytest.fixture

@@ -18,7 +18,7 @@ from ._documents import as_given, look_up, text_values
 from ._fields import Field, Value
 from ._headings import Heading, heading_above
 from ._highlight import Highlight, Span, matcher
-from ._old_plan import migrate
+from ._old_hits import old_highlights
 from .query.plan import Node
 
 Highlights: TypeAlias = dict[str, list[Highlight]]
@@ -45,11 +45,6 @@ class Highlighter:
             Highlight(text, spans(text), 0, value, self._analyzer)
             for value, text in enumerate(text_values(given))
         ]
-
-    def __setstate__(self, state: dict[str, Any]) -> None:
-        """Only the pickles of 0.1.0 hold a highlighter."""
-        fields = dict.fromkeys(state["names"], Field())
-        vars(self).update(vars(Highlighter(state["_analyzer"], fields, migrate(state["_plan"]))))
 
 
 @public("hancut.search")
@@ -138,6 +133,11 @@ class Hit:
     def __reduce__(self) -> tuple[Any, ...]:
         highlights = {name: self.highlights(name) for name in self._names}
         return Hit, (self.doc, self.score, highlights)
+
+    def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
+        old = state[1]  # A pickle of 0.1.0
+        highlights = old_highlights(old["doc"], vars(old["_highlighter"]))
+        Hit.__init__(self, old["doc"], old["score"], highlights)
 
     def __repr__(self) -> str:
         return f"Hit(id={self.id!r}, score={self.score and round(self.score, 3)})"
