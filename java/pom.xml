@@ -4,7 +4,7 @@
   <modelVersion>4.0.0</modelVersion>
   <groupId>hancut</groupId>
   <artifactId>hancut-parent</artifactId>
-  <version>0.1.0</version>
+  <version>0.3.0</version>
   <packaging>pom</packaging>
 
   <modules>

@@ -4,7 +4,7 @@
   <parent>
     <groupId>hancut</groupId>
     <artifactId>hancut-parent</artifactId>
-    <version>0.1.0</version>
+    <version>0.3.0</version>
   </parent>
   <artifactId>hancut-opensearch</artifactId>
 
