@@ -39,7 +39,7 @@ class SearchIndexError(HancutError):
 
 
 @public("hancut")
-class DocumentError(HancutError):
+class DocumentError(HancutError, ValueError):
     """A document cannot be indexed."""
 
 

@@ -173,7 +173,6 @@ def test_other_ids(run):
             "line 2: the header has 2 columns and this row has 3",
         ),
         ("a.csv", 'id,t\n1,"长\n2,江\n', "utf-8", "line 2: unexpected end"),
-        ("a.csv", "id,t,n\n1,江,2\n合计,,2\n\n", "utf-8", "line 3: remove this last row of totals"),
         ("a.json", '[{"id": 1},\n2]', "utf-8", "a.json, item 2"),
         ("a.csv", "id,t,t\n", "utf-8", "two columns are called 't'"),
         ("a.csv", "名称\n长江\n", "utf-8", "--id-field"),

@@ -83,13 +83,87 @@ def test_values_stay_as_written():
         ("::: tip 提示\n甲\n:::\n乙", "提示\n甲\n乙"),
         ('!!! note "提示"\n    [甲](a.md)\n\n    乙\n\n!!! tip\n\n    *丙*', "提示\n甲\n乙\n丙"),
         ('{{< note >}}[甲]({{< ref "a" >}}){{< tip text="乙" id="b" >}}{{< /note >}}', "甲乙"),
-        ("import Tabs from '@theme/Tabs';\n\n[TOC]\n\n<Tabs a={1}>甲</Tabs>", "甲"),
+        ("import Tabs from '@theme/Tabs';\n\n[TOC]\n\n<Tabs id=a>甲</Tabs>", "甲"),
         ("<script setup>\nlet a\n</script>\n\n甲<style>b {}</style>", "甲"),
         ("用 <script> 标签。\n\n乙", "用 <script> 标签。\n乙"),
+        ("用 <style> 标签。\n\n乙\n\n<style>b {}</style>", "用 <style> 标签。\n乙"),
+        ("返回 List<String> 或 <plaintext>。", "返回 List<String> 或 <plaintext>。"),
+        ('<Card title="甲" href="/a" />\n\n<Title>乙</Title>', "甲\n乙"),
+        ("<template>\n\n甲\n\n</template>", "甲"),
+        ("## GET /users/{userId}\n## 变量 ${#HOME}", "GET /users/{userId}\n变量 ${#HOME}"),
+        ("!!! warning 请先 backup\n    甲", "请先 backup\n甲"),
+        ('{{< admonition tip "清理缓存" >}}甲{{< /admonition >}}', "tip 清理缓存甲"),
+        ("{% note 提示 %}\n\n甲\n{% endnote %}", "提示\n甲"),
+        (
+            "{% codeblock %}\n<nav>甲{a}</nav>\n\n*b*\n{% endcodeblock %}",
+            "<nav>甲{a}</nav>\n\n*b*",
+        ),
+        ("{{< highlight html >}}\n<b>甲</b>\n{{< /highlight >}}乙", "html\n<b>甲</b>\n乙"),
+        ('- ```js title="配置.js" {1,2}\n  a\n  ```', "配置.js\na"),
+        ("import 语句写作 'a'", "import 语句写作 'a'"),
     ],
 )
 def test_markdown_as_a_reader_sees_it(markdown, seen):
     assert parse_markdown(markdown)["body"] == seen
+
+
+TAGS = """video audio canvas svg math object iframe script style title textarea noscript template
+    select button nav header footer aside h1 rt xmp plaintext Video Script x-y"""
+
+
+@pytest.mark.parametrize("tag", TAGS.split())
+@pytest.mark.parametrize("parse", [parse_html, parse_markdown])
+def test_no_tag_hides_the_text_after_it(parse, tag):
+    for text in [
+        f"<{tag} />\n\n<p>正文</p>\n\n<{tag}>甲</{tag}>",
+        f'<{tag} hidden src="a.mp4"/>\n\n<p>正文',
+        f"<{tag} onEnd={{() => go()}} />\n\n<p>正文",
+        f"<{tag}>甲<p>正文",
+    ]:
+        page = parse(text)
+        assert ("正文" in page["body"], "正文" in page["title"]) == (True, False), text
+
+
+@pytest.mark.parametrize(
+    "html",
+    [
+        "<!-- 甲<p>正文",
+        "<p><![CDATA[正文]]>",
+        "<h2><button>正文</button></h2>",
+        "<select><option>甲<option>正文</select>",
+        "<svg><title>图</title><text>正文</text></svg>",
+        "<ruby>正<rt>zhèng</rt>文<rt>wén</rt></ruby>",
+        "<ruby>zhèngwén<rt>正文</rt></ruby>",
+        "<div aria-hidden=true>正文</div>",
+        "<button aria-controls=a>问</button><div id=a hidden>正文</div>",
+        "<h2><a class=header-anchor href=#a>正文</a></h2>",
+        "<aside>正文</aside>",
+        "<header><h2>正文</h2></header>",
+        "<footer>这是正文。</footer>",
+        "<article><footer>正文</footer></article>",
+        "<div><h1>正文</h1></div><main>甲</main>",
+        "<main>甲</main><section>这是正文。</section>",
+        f"<script>{'for(i=0;i<n;i++){}' * 11_000}</script>正文",
+    ],
+    ids=lambda html: html[:30].encode("ascii", "ignore").decode(),
+)
+def test_text_that_a_reader_sees_is_kept(html):
+    assert "正文" in parse_html(html)["body"]
+
+
+def test_the_front_matter_of_hexo_and_zola():
+    assert parse_markdown(PAGE.removeprefix("---\n")) == parse_markdown(PAGE)
+    assert parse_markdown("title: 用法\n---\n正文")["body"] == "title: 用法\n正文"
+    assert parse_markdown('+++\n[taxonomies]\ntags = ["运维"]\n+++\n')["tags"] == ["运维"]
+
+
+def test_a_page_is_found_by_its_file_name(shell):
+    shell.write("notes/租房清单.md", "先看采光。\n\n## 合同\n\n押一付三。")
+    shell.write("notes/搬家清单.md", "## 前言\n\n# 纸箱")
+    shell.index("notes")
+    assert sorted(shell.held("title").values()) == ["租房清单", "纸箱"]
+    for name in "租房", "搬家":
+        assert shell.run("search", "idx", name).startswith(f"1. notes/{name}清单.md")
 
 
 def test_the_anchors_of_markdown():
@@ -102,11 +176,11 @@ def test_the_anchors_of_markdown():
     "around",
     [
         "<nav>首页</nav>{}<footer>版权</footer>",
-        "<header>站名</header><aside>目录</aside>{}<script>if (a<b) x('<p>')</script>",
+        "<header>站名</header><aside><a href=a>目录</a></aside>{}<script>if (a<b) x('<p>')</script>",
         "<div>站名</div><main>{}</main><div>版权</div>",
         '<ul class="docnav"><li><a href=a>上一页</a><li>手册</ul>{}<p hidden>隐藏',
         '<div class="has-sidebar"><div id=toc><p>目录</p><a href=#a>桥</a></div>{}</div>',
-        "<style>p {{}}</style><!-- 注释 -->{}<noscript>请启用</noscript><button>复制</button>",
+        "<style>p {{}}</style><!-- 注释 -->{}<noscript>请启用</noscript>",
     ],
 )
 @pytest.mark.filterwarnings("error")
@@ -133,13 +207,6 @@ def test_a_box_of_prose_is_no_navigation():
 def test_the_anchors_of_html(heading):
     (found,) = parse_html(heading)["headings"]
     assert (found["text"], found["anchor"]) == ("桥", "a")
-
-
-@pytest.mark.parametrize("tag", ["<title>", "<script>", "<nav>", "<h1>", "<!--", "<textarea>"])
-def test_an_unclosed_tag_that_hides_text_is_named(tag):
-    with pytest.warns(UserWarning, match="a.html: a .* is never closed"):
-        page = parse_html(f"{tag}甲<p>正文", "a.html")
-    assert "正文" not in page["title"]
 
 
 def test_any_text_is_read_and_its_headings_are_in_place():

@@ -24,7 +24,7 @@ def read(tmp_path):
 @pytest.mark.parametrize(
     "rows",
     [
-        ["物流很快", "质量不错", "台风登陆|新华网", "价格便宜|人民网"],
+        ["物流很快", "质量不错", "台风登陆|新华网", "价格便宜"],
         ["好,便宜", "差", "a;b;c", "甲\t乙"],
         ['"好"的东西', '27" 显示器', '"他说：明天'],
         ["评论", "合计"],
@@ -42,7 +42,8 @@ def test_the_unnamed_column_of_pandas(read):
 
 def test_the_delimiter_is_the_one_that_fits_the_rows(read):
     assert read("价格(元;含税;整箱),名称\n5,茶\n", row_ids=True) == [["5", "茶"]]
-    assert read("标题|来源\n台风\n大桥\n", row_ids=True) == [["台风"], ["大桥"]]
+    with pytest.raises(DocumentError, match="split at ',' or ';': give --delimiter"):
+        read("a,b;c\n1,2;3\n", row_ids=True)
     assert read("a,b\tc\n1,2\t3\n", "a.tsv", row_ids=True) == [["1,2", "3"]]
     assert read("a,b\n1,2\n", "a.tsv", row_ids=True) == [["1", "2"]]
     assert read("sep=;\na,b;c\n1,2;3\n", row_ids=True) == [["1,2", "3"]]
@@ -64,6 +65,66 @@ def test_a_title_that_could_be_a_header(read):
     assert read(text, row_ids=True, delimiter="none") == [["好,便宜"], ["差,贵"]]
 
 
+NOTES = [
+    "账户明细",
+    "户名,示例",
+    '户名: 示例,"备注: 无"',
+    "户名,示例,币种,人民币,类别,活期",
+    "导出于 2024-05-02,共 3 笔",
+    "单位;元",
+    "账户明细,,,",
+    "户名,示例,,",
+    "",
+]
+
+
+@pytest.mark.filterwarnings("ignore")
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize(
+    "header", ["日期 摘要 场所 金额", "id 摘要 场所 金额", "日期 摘要 2023 2024"]
+)
+def test_a_table_under_notes_is_read_rightly_or_refused(read, delimiter, header):
+    rng, options = random.Random(0), {"row_ids": not header.startswith("id")}
+    for _ in range(150):
+        notes = rng.choices(NOTES, k=rng.choice([1, 2, 3, 5, 40]))
+        if "2024" in header and NOTES[3] in notes:
+            continue  # These are a header and its short rows, which get a note.
+        rows = [[f"2024-05-{n:02}", "消费", "书店", "12.50"] for n in range(rng.randint(2, 9))]
+        rows += rng.choice([[], [["合计", "", "68.50"]]])
+        text = "\n".join([*notes, *map(delimiter.join, [header.split(), *rows])])
+        padded = [[*row, ""][:4] for row in rows]
+        assert read(text, header_line=len(notes) + 1, **options) == padded
+        try:
+            found = read(text, **options)
+        except DocumentError as error:
+            found = padded if "--header-line" in str(error) else error
+        assert found == padded, text
+
+
+def test_no_length_of_notes_makes_a_table_one_column(read):
+    with pytest.raises(DocumentError, match="--header-line 1 or --header-line 501"):
+        read("说明\n" * 500 + "名称,价格\n茶,5\n", row_ids=True)
+
+
+def test_notes_as_wide_as_their_table(read):
+    with pytest.raises(DocumentError, match="--header-line 1 or --header-line 4"):
+        read("户名,张三\n币种,人民币\n\n日期,金额\n2024-05-02,5\n", row_ids=True)
+    with pytest.raises(DocumentError, match="--header-line 1 or --header-line 2"):
+        read("ID,8837\nid,名称\n1,茶\n")
+
+
+@pytest.mark.parametrize("row_ids", [True, False])
+def test_short_rows_are_padded(read, row_ids):
+    with pytest.warns(UserWarning, match="line 2: rows with too few cells"):
+        rows = read("id,名称,备注\n1,茶\n2,咖啡\n3\n", row_ids=row_ids)
+    assert [sorted(row) for row in rows] == [["", "1", "茶"], ["", "2", "咖啡"], ["", "", "3"]]
+
+
+def test_a_row_of_totals_is_named(read):
+    with pytest.warns(UserWarning, match="line 3: a row of totals"):
+        assert read("名称,价格\n茶,5\n合计,5", row_ids=True) == [["茶", "5"], ["合计", "5"]]
+
+
 def test_a_cell_that_says_id_makes_no_header(read):
     with pytest.raises(DocumentError, match="--header-line 1 or --header-line 3"):
         read("column,type\nname,text\nid,integer\nage,integer\n")
@@ -74,6 +135,7 @@ def test_a_cell_that_says_id_makes_no_header(read):
     [
         ['"他说：明天', "台风登陆", '显示器 27"'],
         ['"好"的', '"', "台风"],
+        ['"很好用', '屏幕15"'],
         ['"没有结尾', '"也没有', "台风"],
     ],
 )
@@ -105,12 +167,12 @@ def test_a_csv_quote_that_would_swallow_rows(read, text, options):
     assert len(read(text, quotes=True, **options)) == 1
 
 
-def test_a_cell_that_looks_like_rows_among_others_of_several_lines(read):
-    with pytest.warns(UserWarning, match="line 6: a quote joins"):
-        rows = read('id,a\n1,"甲\n乙"\n2,"丙\n丁"\n3,"戊\n1,2-二醇"\n')
-    assert rows[2] == ["3", "戊\n1,2-二醇"]
+def test_a_quote_that_joins_unlike_lines_is_named(read):
+    with pytest.warns(UserWarning, match="line 2: a quote joins"):
+        assert read('id,a\nX1,"好用\n无,屏幕15"\n') == [["X1", "好用\n无,屏幕15"]]
 
 
+@pytest.mark.filterwarnings("ignore:.*a quote joins")
 @pytest.mark.parametrize(("name", "delimiter"), [("a.csv", ","), ("a.csv", ";"), ("a.tsv", "\t")])
 def test_what_a_csv_writer_wrote_is_read_back(read, name, delimiter):
     rng = random.Random(0)

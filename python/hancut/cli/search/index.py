@@ -1,10 +1,10 @@
 """Put folders of Markdown, HTML and text files, or JSON Lines, CSV and TSV, into a search index.
 
-Run it again to update: what has changed is read again, and what has left a folder or file that
-you name leaves the index. Every key that holds text is searched.
+Run it again to update. A folder, or a file of numbered rows, replaces what it gave before. Rows
+with ids of their own, and all that is piped, only add and replace. All text is searched.
 
 examples:
-  hancut index site.idx docs --field meta.author:keyword
+  hancut index site.idx docs --exclude internal --field meta.author:keyword
   hancut index news.idx news.jsonl --field date:date --field source:keyword
   hancut index shop.idx goods.csv --id-field 编号 --encoding gb18030
   hancut index notes.idx --reindex --user-dict words.txt
@@ -15,9 +15,9 @@ from __future__ import annotations
 
 import argparse
 import sys
-import tempfile
 import warnings
-from contextlib import ExitStack
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from pathlib import Path
 from typing import cast
 
@@ -29,14 +29,14 @@ from hancut.cli import _common
 from hancut.search import Field, SearchIndex, TantivyIndex
 from hancut.search._documents import SOURCE_FILE
 from hancut.search._fields import KINDS, Kind, read_fields
-from hancut.search.sources.changes import Changes, Report
-from hancut.search.sources.compare import compare, counted
-from hancut.search.sources.source import PAGE_PARSERS, ReadOptions, open_source
-from hancut.search.sources.stored import Stored
+from hancut.search.sources import update
+from hancut.search.sources.changes import Changes, Report, counted
+from hancut.search.sources.source import PAGE_PARSERS, ReadOptions
 
 from ._location import Location
 
 _USAGE = "hancut index INDEX SOURCE..."
+_NAMES_OF_PAGES = ("filename", "headings.text")  # An index of an earlier release does without.
 _ANALYZER_OPTIONS = ("model", "method", "user_dict", "hints", "synonyms", "html")
 
 
@@ -47,7 +47,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("sources", metavar="SOURCE", nargs="*", help="a folder or a file, or - for standard input")
     _common.add_encoding(parser)
     add("--reindex", action="store_true", help="analyze the stored documents again")
-    add("--prune", action="store_true", help="also remove the pages of folders that are missing")
+    add("--prune", action="store_true", help="remove what the notes say has left its source")
+    pages = parser.add_argument_group("pages").add_argument
+    pages("--exclude", metavar="PATTERN", action="append", help="leave out, as in .gitignore")
+    pages("--drafts", action="store_true", help="index drafts too")
     rows = parser.add_argument_group("files of rows")
     rows.add_argument("--format", choices=["jsonl", "csv", "tsv"], help="if the name does not tell")
     ids = rows.add_mutually_exclusive_group().add_argument
@@ -77,45 +80,62 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 def run(options: argparse.Namespace) -> None:
     """Check all the input, and only then change the index."""
-    location = Location(options.index)
     if not (options.sources or options.reindex or options.prune):
         raise DocumentError(f"name the index and then the documents: {_USAGE}")
-    index = location.open() if location.exists() or not options.sources else None
-    if index is None and location.is_taken():
-        raise SearchIndexError(f"{options.index} is not an index, which comes first: {_USAGE}")
-    analyzer = _analyzer(options) if index is None else _changed_analyzer(index, options)
-    declared = {name: cast(Kind, kind) for name, kind in options.field if kind != "stored"}
     reading = cast(ReadOptions, {name: vars(options)[name] for name in ReadOptions.__annotations__})
-    with ExitStack() as stack, Progress() as progress, warnings.catch_warnings(action="default"):
+    with Progress() as progress, warnings.catch_warnings(action="default"):
         warnings.showwarning = lambda message, *_, **__: _note(str(message))
-        sources = [open_source(name, reading, stack) for name in options.sources]
-        fields = read_fields({"id": "keyword", **declared}) if index is None else index.fields
-        changes = Changes(fields, stack.enter_context(tempfile.TemporaryFile()), progress.show)
-        compare(sources, Stored(index), changes, options.prune)
+        destination = _Destination(options, progress)
+        report = update(destination, options.sources, prune=options.prune, **reading)
+    print(f"{_summary(report, options)}; the index holds {len(destination.index or ()):,}")
+
+
+class _Destination:
+    """The index, which is created or reindexed only when all the input has been checked."""
+
+    def __init__(self, options: argparse.Namespace, progress: Progress) -> None:
+        self._options, self._progress = options, progress
+        self._location = location = Location(options.index)
+        self.index = index = location.open() if location.exists() or not options.sources else None
+        if index is None and location.is_taken():
+            raise SearchIndexError(f"{options.index} is not an index, which comes first: {_USAGE}")
+        self._analyzer = _analyzer(options) if index is None else _changed_analyzer(index, options)
+        self._declared = {n: cast(Kind, kind) for n, kind in options.field if kind != "stored"}
+        self.fields: Mapping[str, Field] = (
+            read_fields({"id": "keyword", **self._declared}) if index is None else index.fields
+        )
+
+    def show(self, progress: str) -> None:
+        self._progress.show(progress)
+
+    @contextmanager
+    def writing(self, changes: Changes) -> Iterator[SearchIndex]:
+        options = self._options
         kinds = changes.survey.kinds([name for name, _ in options.field])
-        if index is None:
+        texts = [name for name in kinds if kinds[name] == "text" and name not in _NAMES_OF_PAGES]
+        if self.index is None:
             _check_found(changes, options)
             fields = {
                 name: Field(kind, pinyin=options.pinyin and kind == "text")
-                for name, kind in (kinds | declared).items()
+                for name, kind in (kinds | self._declared).items()
             } | {SOURCE_FILE: Field("keyword")}
-            index = location.create(fields, analyzer, options.shards, options.replicas)
-        elif unknown := [name for name in kinds if kinds[name] == "text" and name not in fields]:
+            layout = options.shards, options.replicas
+            self.index = self._location.create(fields, self._analyzer, *layout)
+        elif unknown := [name for name in texts if name not in self.fields]:
             _note(f"the index has no field {', '.join(map(repr, unknown))}: stored, not searched")
-        with index:
+        with self.index as index:
             if options.reindex and isinstance(index, TantivyIndex):
-                index.reindex(analyzer, commit=False)
+                index.reindex(self._analyzer, commit=False)
             elif options.reindex:
                 index.reindex()
-            changes.apply(index)
-    print(f"{_summary(changes.report, options)}; the index holds {len(index):,}")
+            yield index
 
 
 def _check_found(changes: Changes, options: argparse.Namespace) -> None:
     """Refuse to create an index without documents, or with a field that is mistyped."""
     if not changes.report.read:
         endings = ", ".join(PAGE_PARSERS)
-        raise DocumentError(f"found no documents (of a folder, files ending in {endings} are read)")
+        raise DocumentError(f"found no documents (pages end in {endings}, and are not drafts)")
     keys = changes.survey.keys
     for name, _ in options.field:
         if name not in keys and name not in changes.filled:

@@ -13,45 +13,59 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Unpack
+from typing import Any, Protocol, Unpack
 
 from hancut._files import StrPath
 from hancut.search._documents import SOURCE_FILE
+from hancut.search._fields import Field
 from hancut.search._index import SearchIndex
 
 from .changes import Changes, Report
 from .compare import compare
 from .kinds import PAGE_KINDS
 from .pages import parse_html, parse_markdown
-from .source import Pages, ReadOptions, open_source, page_document
+from .source import Pages, ReadOptions, open_source
 from .stored import Stored
 
 __all__ = ["FIELDS", "Report", "parse_html", "parse_markdown", "read", "update"]
 
 FIELDS: Mapping[str, str] = MappingProxyType({**PAGE_KINDS, SOURCE_FILE: "keyword"})
-"""The fields for an index of pages, with the one in which `update` notes the file of a row."""
+"""The fields for an index of pages, with the one in which `update` records each source."""
+
+
+class _Destination(Protocol):
+    """An index that the command creates or reindexes only when all the input has been checked."""
+
+    index: SearchIndex | None
+    fields: Mapping[str, Field]
+
+    def show(self, progress: str) -> None: ...
+
+    def writing(self, changes: Changes) -> AbstractContextManager[SearchIndex]: ...
 
 
 def read(path: StrPath, **options: Unpack[ReadOptions]) -> Iterator[dict[str, Any]]:
     """The documents of a folder or a file, ready for `add`.
 
-    The options are those of `hancut index`: `encoding`, `format`, `id_field`, `row_ids`,
-    `delimiter`, `header_line` and `quotes`.
+    The options are those of `hancut index`: `encoding`, `exclude`, `drafts`, `format`, `id_field`,
+    `row_ids`, `delimiter`, `header_line` and `quotes`.
     """
     with ExitStack() as stack:
         source = open_source(path, options, stack)
         if isinstance(source, Pages):
             for file in source.files:
-                yield page_document(source.id(source.folder.name, file), file, source.text(file))
+                key = source.id(source.folder.name, file)
+                if document := source.document(key, file, source.text(file)):
+                    yield document
         else:
             yield from (row for _, row in source.documents(Path(source.name).name))
 
 
 def update(
-    index: SearchIndex,
+    index: SearchIndex | _Destination,
     paths: StrPath | Iterable[StrPath],
     *,
     prune: bool = False,
@@ -59,15 +73,20 @@ def update(
 ) -> Report:
     """Bring an index up to date with folders and files, as `hancut index` does, and commit.
 
-    Unchanged documents are skipped, and those that have left their source are removed. Nothing
-    is written until all the input has been checked. The options are those of `read`.
+    A folder, or a file of numbered rows, replaces what it gave before. Rows with ids of their own
+    only add and replace, and `prune` removes those that have left their file. Nothing is written
+    until all the input has been checked. The other options are those of `read`.
     """
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
     with ExitStack() as stack:
         sources = [open_source(path, options, stack) for path in listed]
         spool = stack.enter_context(tempfile.TemporaryFile())
-        changes = Changes(index.fields, spool, show=lambda _: None)
-        compare(sources, Stored(index), changes, prune)
-        with index:
-            changes.apply(index)
+        if isinstance(index, SearchIndex):
+            changes = Changes(index.fields, spool, lambda _: None, prune)
+            compare(sources, Stored(index, sources, prune), changes)
+            changes.apply(stack.enter_context(index))
+        else:
+            changes = Changes(index.fields, spool, index.show, prune)
+            compare(sources, Stored(index.index, sources, prune), changes)
+            changes.apply(stack.enter_context(index.writing(changes)))
     return changes.report

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import pickle
+import warnings
 from collections.abc import Callable, Iterator, Mapping
 from typing import IO, Any, NamedTuple
 
@@ -29,8 +30,13 @@ class Changes:
     """The documents to write and the ids to remove."""
 
     def __init__(
-        self, fields: Mapping[str, Field], spool: IO[bytes], show: Callable[[str], None]
+        self,
+        fields: Mapping[str, Field],
+        spool: IO[bytes],
+        show: Callable[[str], None],
+        is_pruning: bool,
     ) -> None:
+        self.is_pruning = is_pruning
         self.survey = Survey()
         self.filled: set[str] = set()
         """The fields for which some document has a value."""
@@ -39,13 +45,14 @@ class Changes:
         self._show = show
         self._given: dict[str, tuple[int, str]] = {}
         self._outdated: set[str] = set()
-        self._read = self._kept = 0
+        self._spared: dict[str, str] = {}
+        self._read = 0
 
-    def add(self, place: str, document: dict[str, Any], stored: Mapping[str, int]) -> str:
-        """Check a document, and return its id. It is written unless `stored` has its content."""
+    def add(self, place: str, document: dict[str, Any], stored: Mapping[str, int]) -> None:
+        """Check a document. It is written unless `stored` has its content."""
         try:
             key = read_id(document["id"], "the 'id'")
-            new_content = content(self.as_indexed(document))
+            new_content = content(numbers_as_text(document, self._fields))
             if self._claim(key, new_content, place) and new_content != stored.get(key):
                 checked = check(document, self._fields, len(self._given))
                 values = checked.texts | checked.values
@@ -54,25 +61,21 @@ class Changes:
                 self._read += 1
         except (DocumentError, RecursionError) as error:
             raise DocumentError(f"{place}: {error}") from None
-        return key
 
     def skip(self, place: str, key: str) -> None:
         """Leave a document as it is."""
         self._claim(keyword(key), hash(place), place)
 
-    def rewrite(self, document: dict[str, Any]) -> None:
-        """Write a document that the index holds already, unless this run gives another."""
-        if keyword(document["id"]) not in self._given:
-            pickle.dump(document, self._spool)
-            self._kept += 1
-
     def remove(self, key: str) -> None:
         """Remove a document, unless this run gives one with its id."""
         self._outdated.add(keyword(key))
 
-    def as_indexed(self, document: dict[str, Any]) -> dict[str, Any]:
-        """A document as it would be stored."""
-        return numbers_as_text(document, self._fields)
+    def prune(self, key: str, reason: str) -> None:
+        """Remove a document if the run is pruning, and otherwise count it in a note."""
+        if self.is_pruning:
+            self.remove(key)
+        else:
+            self._spared[keyword(key)] = reason
 
     @property
     def report(self) -> Report:
@@ -81,6 +84,12 @@ class Changes:
 
     def apply(self, index: SearchIndex) -> None:
         """Make the changes, without committing them."""
+        spared: dict[str, list[str]] = {}
+        for key in sorted(self._spared.keys() - self._given.keys() - self._outdated):
+            spared.setdefault(self._spared[key], []).append(key)
+        for reason, ids in spared.items():
+            note = f"--prune would remove {counted(len(ids))} {reason}, such as {ids[0]!r}"
+            warnings.warn(note, stacklevel=1)
         # Adding comes first, for an engine that has no transactions.
         index.add(self._documents(index.fields))
         if removed := self._removed():
@@ -105,7 +114,11 @@ class Changes:
 
     def _documents(self, fields: Mapping[str, Field]) -> Iterator[dict[str, Any]]:
         self._spool.seek(0)
-        total = self._read + self._kept
-        for number in range(total):
-            self._show(f"indexed {number:,} of {total:,} documents")
+        for number in range(self._read):
+            self._show(f"indexed {number:,} of {self._read:,} documents")
             yield numbers_as_text(pickle.load(self._spool), fields)
+
+
+def counted(documents: int) -> str:
+    """A number of documents, in words."""
+    return "1 document" if documents == 1 else f"{documents:,} documents"

@@ -18,22 +18,27 @@ _OPENING = re.compile(
     rf"\s*(---|\+\+\+)[^\S\n]*\n(?=(?:[^\S\n]*(?:#.*)?\n)*+(?:\1|[^\S\n]*(?:\[|{_KEY}[:：=])))"
 )
 _CLOSING = re.compile(r"^(?:---|\+\+\+|\.\.\.)[^\S\n]*$", re.MULTILINE)
+# Hexo needs no opening rule. Without a title and a second key, it could be a heading's underline.
+_UNOPENED = re.compile(r"(?=(?:.+\n)*?title:)(?=\w++:.*\n(?:(?:\w++:|[ \t]|- ).*\n)++---)")
 _ENTRY = re.compile(rf"^{_KEY}[:：=](.*(?:\n[\s-].*)*)", re.MULTILINE)
 
 
 def split_front_matter(text: str, warn: Callable[[str], None]) -> tuple[Meta, str]:
     """The keys that hold a value or a list of values, all as text, and the rest of the page."""
-    if not (opening := _OPENING.match(text)):
+    if not (opening := _OPENING.match(text) or _UNOPENED.match(text)):
         return {}, text
+    rule = opening[0].strip() or "---"
     if not (closing := _CLOSING.search(text, opening.end(), _MAX_LENGTH)):
-        warn(f"the front matter has no closing {opening[1]}, so it is read as text")
+        warn(f"the front matter has no closing {rule}, so it is read as text")
         return {}, text
     block = "\n".join(map(str.rstrip, text[opening.end() : closing.start()].split("\n")))
-    entries = _parse(block, is_toml=opening[1] == "+++")
+    entries = _parse(block, is_toml=rule == "+++")
     if entries is None:
         warn("the front matter is malformed, so each of its keys is read on its own")
         entries = {key.strip(): _value(value) for key, value in _ENTRY.findall(block)}
     meta: Meta = {}
+    if isinstance(taxonomies := entries.get("taxonomies"), dict):  # Zola's tags
+        entries = taxonomies | entries
     for key, value in entries.items():
         if isinstance(value, list):
             meta[key] = [str(item) for item in value if not isinstance(item, list | dict)]

@@ -3,30 +3,29 @@
 from __future__ import annotations
 
 import re
-from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple, TypedDict
 from urllib.parse import unquote
 
 from selectolax.lexbor import LexborHTMLParser, LexborNode
 
-from hancut._errors import LimitError
+from .markup import mend
 
 _PERMALINKS = ".headerlink, .header-anchor, .hash-link"
-_UNSEEN = f"""
-    script, style, title, noscript, template, iframe, svg, canvas, audio, video, button, select,
-    textarea, rt, rp, annotation, [hidden]:not([role=tabpanel]), [aria-hidden=true],
-    [style*='display:none'], [style*='display: none'], .sr-only, .visually-hidden,
-    {_PERMALINKS}, .linenos, .lineno, .line-numbers-wrapper, td.gutter,
-    .footnote-reference, .footnote-definition-label
+_UNSEEN = """
+    script, style, title, noscript, template, iframe, desc, rp, annotation, .sr-only,
+    .visually-hidden, .linenos, .lineno, .line-numbers-wrapper, td.gutter, .footnote-reference,
+    .footnote-definition-label
 """
-_NAVIGATION = """
-    nav, [role=navigation], [role=search], [role=banner], [role=contentinfo], .navheader, .navfooter
+# A tab or a folded answer is hidden only until it is clicked.
+_HIDDEN = """:is([hidden], [style*='display:none'], [style*='display: none']
+    ):not([role], [aria-labelledby], [hidden=until-found])"""
+_FRAME = """
+    nav, header, footer, [role=navigation], [role=search], [role=banner], [role=contentinfo],
+    .navheader, .navfooter
 """
-_CONTENT = "main, [role=main]"
-_AROUND_CONTENT = ("header", "footer", "aside")
 _NAVIGATION_NAME = re.compile(r"(?:\b|_)toc|nav|menu|sidebar|breadcrumb|pagina|banner|footer", re.I)
-_SENTENCE_END = re.compile("[。！？；]")
+_SENTENCE_END = re.compile(r"[。！？；]|[a-z][.!?](?!\S)")
 _LABEL_LENGTH = 20
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _BLOCKS = {
@@ -34,17 +33,7 @@ _BLOCKS = {
     *"""address article aside blockquote br caption dd details div dl dt fieldset figcaption figure
     footer form header hr legend li main nav ol p pre section summary table tr ul""".split(),  # noqa: SIM905
 }
-_SEPARATORS = dict.fromkeys(_BLOCKS, "\n") | {"td": " ", "th": " "}
-_TAG = re.compile(r"<(\\?/)?([a-z][\w:-]*+)([^<>]*+)", re.IGNORECASE)
-# If one of these is left open, the text after it is hidden with it.
-_HIDING = re.compile(
-    "(?:no)?script|style|title|template|iframe|svg|button|select|textarea|nav|header|footer|aside"
-    "|h[1-6]"
-)
-_NEVER_NESTED = re.compile("[bh]r|img|input|link|meta|col|area|source|wbr|p|li|t[dhr]|d[dt]|option")
-_NEED_END_TAGS = {*_BLOCKS, "script", "title", "iframe", "textarea"}
-MAX_DEPTH = 10_000
-"""The time to parse a page grows with the square of its depth."""
+_SEPARATORS = dict.fromkeys(_BLOCKS, "\n") | dict.fromkeys(["td", "th", "option", "text"], " ")
 _WIDE = "[\u2e80-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003ffff]"
 _WRAPPED = re.compile(rf"(?<={_WIDE})[ \t]*+\n\s*+(?={_WIDE})")
 _WHITESPACE = re.compile(r"[ \t\n\f]+")
@@ -64,75 +53,64 @@ class Rendered(NamedTuple):
     title: str
     body: str
     headings: list[Heading]
+    top_heading: str = ""
 
 
-def read_html(source: str, warn: Callable[[str], None], *, is_whole: bool = True) -> Rendered:
-    """The text of a page without its navigation, or of content that is not a whole page."""
-    unclosed = _unclosed_tags(source)
-    tree = LexborHTMLParser(source, scripting=True)
-    title = tree.css_first("head > title")
-    unclosed = [tag for tag in unclosed if tree.css_first(tag)]
-    if unclosed:
-        warn(f"a <{unclosed[0]}> is never closed, so the text after it may be misread")
-    if source.rfind("<!--") > source.rfind("-->"):
-        warn("a comment is never closed, so the text after it is not read")
-    name = _one_line(title.text()) if title and "title" not in unclosed else ""
-    root = tree.body
+def read_html(source: str, *, is_markdown: bool = False) -> Rendered:
+    """The text of a page without its navigation. What Markdown gives has none."""
+    source, unclosed = mend(source, is_markdown)
+    tree = LexborHTMLParser(f"<body>{source}" if is_markdown else source, scripting=True)
+    title = tree.css_first("title:not(svg *)")
+    name, root = _one_line(title.text()) if title else "", tree.body
     if root is None:  # A frameset
         return Rendered(name, "", [])
-    contents = root.css(_CONTENT) if is_whole else []
-    root = contents[0] if len(contents) == 1 else root
-    hidden = {node.mem_id for node in root.css(_UNSEEN)}
-    if is_whole:
-        hidden |= {node.mem_id for node in _navigation(root) if node.tag not in unclosed}
-    body, headings = _text(root, hidden - {root.mem_id})
-    return Rendered(name, body, headings)
-
-
-def _unclosed_tags(source: str) -> list[str]:
-    """The tags that are opened more often than closed. A page that nests too deeply is refused."""
-    depths: Counter[str] = Counter()
-    depth = 0
-    for slash, name, rest in _TAG.findall(source):
-        tag = name.lower()
-        # Only in SVG and its like does a final slash close an element, such as <path/>.
-        if not _NEVER_NESTED.fullmatch(tag) and (not rest.endswith("/") or tag in _NEED_END_TAGS):
-            step = -min(depths[tag], 1) if slash else 1
-            depths[tag] += step
-            if (depth := depth + step) > MAX_DEPTH:
-                raise LimitError(f"more than {MAX_DEPTH:,} elements are open at once")
-    return [tag for tag, count in depths.items() if count and _HIDING.fullmatch(tag)]
+    controls = (node.attrs["aria-controls"] or "" for node in root.css("[aria-controls]"))
+    panels = {panel for ids in controls for panel in ids.split()}
+    left_out = [node for node in root.css(_HIDDEN) if node.id not in panels]
+    left_out += [node for node in root.css(_PERMALINKS) if not re.search(r"\w", node.text())]
+    left_out += [] if is_markdown else _navigation(root)
+    # An element that is never closed holds the rest of the page.
+    left_out = [node for node in left_out if node.tag == "div" or node.tag not in unclosed]
+    hidden = {node.mem_id for node in left_out + root.css(_UNSEEN)} - {root.mem_id}
+    return Rendered(name, *_text(root, hidden))
 
 
 def _navigation(root: LexborNode) -> Iterator[LexborNode]:
-    """What says that it is navigation, and what is named like it and consists of links."""
-    yield from root.css(_NAVIGATION)
-    own = {node.mem_id for node in root.css(":is(main, article, section) :is(header, aside)")}
-    for node in root.css("header, footer, aside, :is(div, ul, ol, table, td):is([class], [id])"):
-        if node.tag in _AROUND_CONTENT:
-            if node.mem_id not in own and not node.css_first("h1"):
-                yield node
-        elif _NAVIGATION_NAME.search(f"{node.id} {node.attrs.get('class')}") and _is_links(node):
+    """What stands around the content or is named like a menu, if it is only links and labels."""
+    own = root.css(":is(main, article, section, blockquote, figure) :is(header, footer)")
+    frame = {node.mem_id: node for node in root.css(_FRAME)}
+    for node in own:
+        frame.pop(node.mem_id, None)
+    if len(contents := root.css("main, [role=main]")) == 1:
+        node = contents[0]
+        while node.mem_id != root.mem_id and node.parent:
+            frame |= {other.mem_id: other for other in node.parent.iter()}
+            del frame[node.mem_id]
+            node = node.parent
+    yield from (node for node in frame.values() if _is_links(node, or_label=True))
+    for node in root.css("aside, :is(div, ul, ol, table, td):is([class], [id])"):
+        names = f"{node.id} {node.attrs.get('class')}"
+        if (node.tag == "aside" or _NAVIGATION_NAME.search(names)) and _is_links(node):
             yield node
 
 
-def _is_links(node: LexborNode) -> bool:
-    """Whether a node is links with at most a label, and not a wrapper around the page's prose."""
+def _is_links(node: LexborNode, or_label: bool = False) -> bool:
+    """Whether a node is links with at most a label, and has none of the page's prose."""
     links = [link.text(strip=True) for link in node.css("a[href]")]
-    text, linked = node.text(strip=True), "".join(links)
+    text, linked = node.text(separator=" ", strip=True), " ".join(links)
     has_prose = len(_SENTENCE_END.findall(text)) > len(_SENTENCE_END.findall(linked))
-    is_short = len(text) - len(linked) < len(linked) + _LABEL_LENGTH
-    return bool(links) and is_short and not has_prose and not node.css_first("h1, pre")
+    is_short = len("".join(text.split())) < 2 * len(linked) + _LABEL_LENGTH
+    is_label = or_label and not node.css_first(", ".join(_HEADINGS))
+    return (bool(links) or is_label) and is_short and not (has_prose or node.css_first("h1, pre"))
 
 
-def _text(root: LexborNode, hidden: set[int]) -> tuple[str, list[Heading]]:
+def _text(root: LexborNode, hidden: set[int]) -> tuple[str, list[Heading], str]:
     """The text, with a line for each block. It is a loop, since pages can nest very deeply."""
     lines: list[str] = []
-    length = 0
     pieces: list[str] = []
+    ruby: list[str] = []
     headings: list[Heading] = []
-    heading_lines: list[int] = []
-    preformatted = 0
+    length, preformatted, heading_line, top_heading = 0, 0, 0, ""
     stack = [(root, False), (root, True)]
     while stack:
         node, is_opening = stack.pop()
@@ -143,12 +121,16 @@ def _text(root: LexborNode, hidden: set[int]) -> tuple[str, list[Heading]]:
             continue
         tag = node.tag or ""
         separator = _SEPARATORS.get(tag, "")
+        if tag == "rt" and not node.css_first(", ".join(_BLOCKS)):
+            ruby.append(node.text())  # It follows the line, so that it parts no word.
+            continue
         if (separator == "\n" and (tag == "pre" or not preformatted)) or node is root:
             text = "".join(pieces)
-            if line := text.strip("\n").rstrip() if preformatted else _one_line(text):
-                lines.append(line)
-                length += len(line) + 1
-            pieces.clear()
+            line = text.strip("\n").rstrip() if preformatted else _one_line(text)
+            for shown in filter(None, [line, _one_line(" ".join(ruby))]):
+                lines.append(shown)
+                length += len(shown) + 1
+            pieces, ruby = [], []
         elif separator and is_opening:
             pieces.append(separator)
         if tag == "pre":
@@ -156,13 +138,14 @@ def _text(root: LexborNode, hidden: set[int]) -> tuple[str, list[Heading]]:
         if is_opening:
             if tag in _HEADINGS:
                 headings.append({"text": "", "anchor": _anchor(node), "start": length})
-                heading_lines.append(len(lines))
+                heading_line = len(lines)
             if node is not root:
                 stack.append((node, False))
             stack += [(child, True) for child in node.iter(include_text=True)][::-1]
-        elif tag in _HEADINGS and len(lines) > heading_lines[-1]:
-            headings[-1]["text"] = lines[heading_lines[-1]]
-    return "\n".join(lines), [heading for heading in headings if heading["text"]]
+        elif tag in _HEADINGS and len(lines) > heading_line:
+            headings[-1]["text"] = lines[heading_line]
+            top_heading = top_heading or (lines[heading_line] if tag == "h1" else "")
+    return "\n".join(lines), [heading for heading in headings if heading["text"]], top_heading
 
 
 def _one_line(text: str) -> str:

@@ -12,6 +12,7 @@ from hancut.search._fields import Field, Kind
 PAGE_KINDS: dict[str, Kind] = {
     "title": "text",
     "body": "text",
+    "filename": "text",
     "folder": "keyword",
     "tags": "keyword",
     "date": "date",

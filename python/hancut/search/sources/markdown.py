@@ -8,12 +8,13 @@ import re
 import pyromark
 from pyromark import Options
 
+from .markup import arguments
+
 _OPTIONS = (
     Options.ENABLE_TABLES
     | Options.ENABLE_FOOTNOTES
     | Options.ENABLE_STRIKETHROUGH
     | Options.ENABLE_TASKLISTS
-    | Options.ENABLE_HEADING_ATTRIBUTES
     | Options.ENABLE_MATH
     | Options.ENABLE_GFM
     | Options.ENABLE_WIKILINKS
@@ -22,17 +23,20 @@ _OPTIONS = (
 # Code comes first, so that nothing is replaced inside it.
 _ADDITIONS = re.compile(
     r"""
-    (?P<code> ^[ \t>]*+(?:[-*+][ ]++|\d+\.[ ]++)?(?P<fence>`{3,}+(?!.*`)|~{3,}+)
-              (?s:.*?)(?:^[ \t>]*+(?P=fence)[`~]*+[ \t]*+$|\Z)
-            | (?<!`)(?P<ticks>`{1,2}+)(?!`).+?(?P=ticks) )
+    ^(?P<lead>[ \t>]*+(?:[-*+][ ]++|\d+\.[ ]++)?)(?P<fence>`{3,}+(?!.*`)|~{3,}+)[ ]*+[!-Z^-z]*+
+        (?P<caption>.*)(?P<block>(?s:.*?)(?:^[ \t>]*+(?P=fence)[`~]*+[ \t]*+$|\Z))
+    | (?P<code> (?<!`)(?P<ticks>`{1,2}+)(?!`).+?(?P=ticks) )
+    # Hugo, Jekyll and Hexo: a block of code, and any other tag
+    | \{(?:\{[<%]|%-?)[ ]*+(?P<kind>highlight|code(?:block)?)\b(?P<about>[^{}]*+)\}\}?
+        (?P<listing>(?:[^{]++|\{(?!\{?[<%-]++[ ]*+(?:/|end)?(?P=kind)\b))*+)
+        \{\{?[<%-]++[ ]*+(?:/|end)(?P=kind)\b[^{}]*+\}\}?
+    | (?P<address>\]\([ ]*+)? (?P<tag> \{\{[<%][^{}]*+\}\} | \{%[^{}]*+\} )
     # MkDocs: !!! note "Title", and tabs
-    | ^(?P<indent>[ \t]*+)(?:(?:!!!|\?\?\?\+?)[ ]*+[A-Za-z][\w -]*+|===[ ]++(?="))(?P<note>.*)
+    | ^(?P<indent>[ \t]*+)(?:(?:!!!|\?\?\?\+?)[ ]*+[A-Za-z-]++|===[ ]++(?="))(?P<note>.*)
     # VitePress, VuePress and Docusaurus: ::: tip Title
     | ^(?P<margin>[ \t]*+):{3,}+[ ]*+[A-Za-z-]*+(?P<box>.*)
-    # Hugo, Jekyll and Hexo
-    | (?P<shortcode> \{\{[<%][^{}]*+\}\} | \{%[^{}]*+\} )
     # MDX: imports and comments; a table of contents
-    | ^import[ ][^\n'"]*+['"][^\n'"]++['"];?$ | \{/\*[^{}]*+\} | ^\[\[?(?i:toc)\]\]?$
+    | ^import[ ][ !\#-&(-~]*+['"][^\n'"]++['"];?$ | \{/\*[^{}]*+\} | ^\[\[?(?i:toc)\]\]?$
     """,
     re.MULTILINE | re.VERBOSE,
 )
@@ -40,34 +44,44 @@ _LEFT_OVER = re.compile(
     r"""
     (?P<kept> <(?P<tag>code|pre|script|style)\b(?s:.*?)(?:</(?P=tag)>|\Z)
             | <span[ ]class="math[^<]*+ )
-    # kramdown and MkDocs: {: .class }, and {width=50%} after an image or a link
-    | \{:[^{}\n]*+\} | (?<=>)\{[ ]*+(?:[.\#]|\w++=)[^{}<\n]*+\}
+    # {#anchor} after a heading, {: .class }, and {width=50%} after an image or a link
+    | (?<!\$)\{:?[ ]*+(?:\.[\w-]++[ ]++)*+\#(?P<anchor>[\w.:-]++)[^{}<\n]*+\}(?=</h\d>)
+    | \{:[ ]*+(?:[.\#]|\w++=)[^{}<\n]*+\} | (?<=>)\{[ ]*+(?:[.\#]|\w++=)[ -;=-z]*+\}
     # CommonMark leaves the stars of **注意：**这里 as they are, which its writer did not mean.
     | \*\*(?P<bold>[^\w\s*][^*\n]*+|[^*\n]++(?<=[^\w\s]))\*\*
     """,
     re.VERBOSE,
 )
-_SHOWN_ARGUMENT = re.compile(r'\b(?:text|title|caption)="([^"]*)"')
-# A tag of these that prose only mentions would hide the rest of the page.
-_HIDING_TAGS = ("script", "style", "title", "textarea", "template", "iframe", "select", "button")
+_TEMPLATE_TAG = re.compile(r"[{<%\s-]*+([\w/.-]*+)(.*[^}>%\s/-])?", re.DOTALL)
 
 
 def render(markdown: str) -> str:
     """The HTML of a page without its front matter."""
     rendered = pyromark.html(_ADDITIONS.sub(_as_commonmark, markdown), options=_OPTIONS)
-    for tag in _HIDING_TAGS:
-        if f"</{tag}" not in rendered:
-            rendered = re.sub(rf"<{tag}\b", lambda found: html.escape(found[0]), rendered)
-    return _LEFT_OVER.sub(lambda found: found["kept"] or found["bold"] or "", rendered)
+    return _LEFT_OVER.sub(_without_marks, rendered)
 
 
 def _as_commonmark(found: re.Match[str]) -> str:
+    if found["fence"]:
+        # A caption, such as a file's name, becomes the first line. Braces mark lines of code.
+        caption = arguments(re.sub(r"\{[\d, -]*+\}", "", found["caption"]))
+        line = caption and "\n" + re.sub("[^>\t]", " ", found["lead"]) + caption
+        return f"{found['lead']}{found['fence']}{line}{found['block']}"
+    if found["kind"]:
+        text = f"{arguments(found['about'].rstrip('>%- '))}{found['listing']}"
+        return f"<pre>{html.escape(text)}</pre>"
+    if found["tag"]:
+        parts = _TEMPLATE_TAG.match(found["tag"])
+        return found["address"] or arguments((parts and parts[2]) or "")
     if found["note"] is not None:
         # A list item, whose indented body is then not taken for code.
         title = found["note"].strip().strip('"')
         return f"{found['indent']}-   {title or '<span></span>'}\n"
     if found["box"] is not None:
         return f"\n{found['margin']}{found['box'].strip().strip('[]')}\n"
-    if found["shortcode"]:
-        return " ".join(_SHOWN_ARGUMENT.findall(found["shortcode"]))
     return found["code"] or ""
+
+
+def _without_marks(found: re.Match[str]) -> str:
+    anchor = found["anchor"] and f'<a id="{found["anchor"]}"></a>'
+    return found["kept"] or found["bold"] or anchor or ""

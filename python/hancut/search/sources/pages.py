@@ -30,7 +30,7 @@ def parse_markdown(text: str, name: str = "the page") -> dict[str, Any]:
     """
     warn = _warner(name)
     meta, text = split_front_matter(_clean(text), warn)
-    rendered = read_html(f"<body>{render(text)}", warn, is_whole=False)
+    rendered = read_html(render(text), is_markdown=True)
     _add_anchors(rendered.headings)
     return _document(meta, rendered, warn)
 
@@ -43,7 +43,13 @@ def parse_html(text: str, name: str = "the page") -> dict[str, Any]:
     """
     warn = _warner(name)
     meta, text = split_front_matter(_clean(text), warn)
-    return _document(meta, read_html(text, warn), warn)
+    return _document(meta, read_html(text), warn)
+
+
+def is_draft(page: dict[str, Any]) -> bool:
+    """Whether the front matter keeps a page off its site."""
+    meta = {key.lower(): str(value).lower() for key, value in page.get("meta", {}).items()}
+    return meta.get("draft") in ("true", "yes") or meta.get("published") in ("false", "no")
 
 
 def _warner(name: str) -> Callable[[str], None]:
@@ -68,8 +74,7 @@ def _add_anchors(headings: list[Heading]) -> None:
 
 def _document(meta: Meta, rendered: Rendered, warn: Callable[[str], None]) -> dict[str, Any]:
     known = {key.lower(): value for key, value in meta.items()}
-    titles = [_joined(known.get("title", "")), rendered.title]
-    titles += [heading["text"] for heading in rendered.headings[:1]]
+    titles = [_joined(known.get("title", "")), rendered.title, rendered.top_heading]
     document: dict[str, Any] = {"title": next(filter(None, titles), ""), "body": rendered.body}
     tags = known.get("tags") or known.get("tag") or []
     tags = _TAG_SEPARATOR.split(tags) if isinstance(tags, str) else tags

@@ -4,20 +4,23 @@ from __future__ import annotations
 
 import hashlib
 import os
+import re
 import shutil
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeAlias, TypedDict
 
+from pathspec import GitIgnoreSpec
+
 from hancut._errors import DocumentError, LimitError
 from hancut._files import StrPath, open_text
 
 from .json_lines import json_records
-from .pages import parse_html, parse_markdown
+from .pages import is_draft, parse_html, parse_markdown
 from .tables import ONE_COLUMN, Table, missing_id
 
 Located: TypeAlias = tuple[str, dict[str, Any]]
@@ -36,7 +39,7 @@ ROW_FORMATS = {
     ".tsv": "tsv",
 }
 
-READER_VERSION = 1
+READER_VERSION = 2
 """Part of each page's checksum. Raising it has all pages read again, after a change here."""
 
 _DELIMITER_NAMES = {"none": ONE_COLUMN, "tab": "\t", "\\t": "\t"}
@@ -46,6 +49,8 @@ class ReadOptions(TypedDict, total=False):
     """How to read files. Each is also an option of `hancut index`."""
 
     encoding: str
+    exclude: str | Iterable[str] | None
+    drafts: bool
     format: str | None
     id_field: str | None
     row_ids: bool
@@ -56,17 +61,36 @@ class ReadOptions(TypedDict, total=False):
 
 @dataclass(frozen=True)
 class Pages:
-    """Files that are one document each, and the folder whose name begins their ids."""
+    """A folder or a single page at `path`, and the folder whose label begins the ids."""
 
+    path: Path
     folder: Path
     files: list[Path]
-    is_whole_folder: bool
-    encoding: str
+    options: ReadOptions
 
     def text(self, file: Path) -> str:
         """The text of one of the files."""
-        with open_text(file, self.encoding, DocumentError, newline="") as opened:
+        with open_text(file, self.options.get("encoding", "utf-8"), DocumentError, "") as opened:
             return opened.read()
+
+    def checksum(self, text: str) -> str:
+        """What tells whether a page needs reading again."""
+        digest = hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
+        return f"{READER_VERSION}{'+drafts' if self.options.get('drafts') else ''}:{digest[:24]}"
+
+    def document(self, key: str, file: Path, text: str) -> dict[str, Any] | None:
+        """The document of a file that holds `text`, unless it is a draft to leave out."""
+        try:
+            page = PAGE_PARSERS[file.suffix.lower()](text, str(file))
+        except LimitError as error:
+            raise LimitError(f"{file}: {error}") from None
+        if is_draft(page) and not self.options.get("drafts"):
+            return None
+        title = page["title"] or file.stem
+        names = {"title": title} | ({} if title == file.stem else {"filename": file.stem})
+        folders = [str(folder) for folder in PurePosixPath(key).parents][-2::-1]
+        about = {"folder": folders, "path": str(file), "checksum": self.checksum(text)}
+        return {"id": key} | page | names | about
 
     def id(self, label: str, file: Path) -> str:
         """A file's id, if the folder is called `label`."""
@@ -75,13 +99,18 @@ class Pages:
 
 @dataclass(frozen=True)
 class Rows:
-    """A file with a document on each row. A pipe is read from a copy, and has no `file`."""
+    """A file with a document on each row. A pipe is read from a copy, and has no `path`."""
 
     name: str
-    file: Path | None
+    path: Path | None
     readable: Path
     format: str
     options: ReadOptions
+
+    @property
+    def record(self) -> str:
+        """What its documents record as their source."""
+        return str(self.path or "-")
 
     @property
     def id_names(self) -> tuple[str, ...]:
@@ -134,23 +163,22 @@ def open_source(given: StrPath, options: ReadOptions, stack: ExitStack) -> Pages
     name, path, form = os.fspath(given), Path(given), options.get("format")
     if form and form not in ROW_FORMATS.values():
         raise DocumentError(f"unknown format {form!r}; use jsonl, csv or tsv")
-    encoding = options.get("encoding", "utf-8")
     if name != "-" and path.is_dir():
-        folder = path.resolve()
-        return Pages(folder, list(_page_files(folder)), True, encoding)
+        folder = _absolute(path)
+        return Pages(folder, folder, list(_page_files(folder, _excluded(path, options))), options)
     if name == "-" or (path.exists() and not path.is_file()):
-        # Rows may be read twice, which a pipe does not allow.
         stream = sys.stdin.buffer if name == "-" else stack.enter_context(path.open("rb"))
         copy = Path(stack.enter_context(tempfile.TemporaryDirectory()), "input")
         with copy.open("wb") as file:
             shutil.copyfileobj(stream, file)
         return Rows("stdin" if name == "-" else name, None, copy, form or "jsonl", options)
     path.stat()
-    file_path = path.parent.resolve() / path.name
+    file_path = _absolute(path)
     if form := form or ROW_FORMATS.get(path.suffix.lower()):
         return Rows(name, file_path, path, form, options)
     if is_page(name):
-        return Pages(file_path.parent, [file_path], False, encoding)
+        files = [] if _excluded(path.parent, options).match_file(path.name) else [file_path]
+        return Pages(file_path, file_path.parent, files, options)
     endings = ", ".join([*PAGE_PARSERS, *ROW_FORMATS])
     raise DocumentError(f"{name}: use a file that ends in {endings}, or --format")
 
@@ -160,32 +188,37 @@ def is_page(name: str) -> bool:
     return os.path.splitext(name)[1].lower() in PAGE_PARSERS
 
 
-def page_checksum(text: str) -> str:
-    """What tells whether a page needs reading again."""
-    digest = hashlib.sha256(text.encode(errors="surrogatepass")).hexdigest()
-    return f"{READER_VERSION}:{digest[:24]}"
+def _absolute(path: Path) -> Path:
+    """An absolute path that follows only the links before a `..`, which depends on them."""
+    end = max((at for at, part in enumerate(path.parts, 1) if part == ".."), default=0)
+    return Path(*path.parts[:end]).resolve().joinpath(*path.parts[end:])
 
 
-def page_document(key: str, file: Path, text: str) -> dict[str, Any]:
-    """The document of a file that holds `text`."""
+def _excluded(folder: Path, options: ReadOptions) -> GitIgnoreSpec:
+    """What to leave out of a folder. A pattern may start with the folder, as a shell writes it."""
+    given = options.get("exclude") or ()
+    patterns = [] if options.get("drafts") else ["_drafts/"]
+    for pattern in [given] if isinstance(given, str) else given:
+        patterns.append(pattern := pattern.replace(os.sep, "/"))
+        starts = ".", folder.as_posix(), f"./{folder.as_posix()}", _absolute(folder).as_posix()
+        patterns += [pattern[len(start) :] for start in starts if pattern.startswith(f"{start}/")]
     try:
-        page = PAGE_PARSERS[file.suffix.lower()](text, str(file))
-    except LimitError as error:
-        raise LimitError(f"{file}: {error}") from None
-    folders = [str(folder) for folder in PurePosixPath(key).parents][-2::-1]
-    about = {"folder": folders, "path": str(file), "checksum": page_checksum(text)}
-    return {"id": key} | page | {"title": page["title"] or file.stem} | about
+        return GitIgnoreSpec.from_lines(patterns)
+    except (ValueError, re.error) as error:
+        raise DocumentError(f"--exclude takes the patterns of .gitignore: {error}") from None
 
 
-def _page_files(folder: Path) -> Iterator[Path]:
+def _page_files(folder: Path, excluded: GitIgnoreSpec) -> Iterator[Path]:
     """The pages under a folder, in a fixed order. A part that cannot be listed is an error."""
 
     def refuse(error: OSError) -> None:
         raise error
 
+    def is_wanted(parent: str, name: str) -> bool:
+        within = f"{Path(parent).relative_to(folder).as_posix()}/{name}"
+        return name[0] != "." and name != "node_modules/" and not excluded.match_file(within)
+
     for parent, folders, names in os.walk(folder, onerror=refuse):
-        folders[:] = sorted(name for name in folders if name[0] != "." and name != "node_modules")
-        for name in sorted(names):
-            path = Path(parent, name)
-            if is_page(name) and name[0] != "." and path.is_file():
-                yield path
+        folders[:] = sorted(name for name in folders if is_wanted(parent, f"{name}/"))
+        files = (Path(parent, n) for n in sorted(names) if is_page(n) and is_wanted(parent, n))
+        yield from filter(Path.is_file, files)

@@ -7,10 +7,9 @@ import re
 import warnings
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from contextlib import suppress
 from dataclasses import dataclass
-from functools import cached_property
 from itertools import chain, islice
+from typing import NamedTuple
 
 from hancut._errors import DocumentError
 from hancut._native import MAX_TEXT_LENGTH
@@ -19,38 +18,37 @@ DELIMITERS = ",\t;|"
 ONE_COLUMN = "\uffff"
 """The delimiter of a file that has none: a code point that no text holds."""
 
-_TITLE_LINES = 30
 _SAMPLE_LINES = 200
 _EXCEL_DELIMITER = re.compile(r'"?sep=(.)"?\s*')
 _BLANK = re.compile(rf'[\s"{DELIMITERS}]*')
+_NUMBER = re.compile(r"[!-~]*[0-9]")  # Or a code such as A-17
 _TOTALS = {"total", "totals", "grand total", "合计", "总计", "合計", "總計"}
-_QUOTE_OPTIONS = "--quotes reads one cell, and --no-quotes reads every quote as text"
 
 
-@dataclass(frozen=True)
-class _Layout:
-    """A way to read a file, and what its first lines are when read in that way."""
-
-    above: int
+class _Row(NamedTuple):
+    line: int
     delimiter: str
-    header: list[str]
-    rows: list[list[str]]
+    cells: list[str]
+    lines: list[str]
+    fault: str = ""
+    """Why its quotes are not those of CSV, so that `cells` has them as text."""
 
-    @cached_property
+    @property
     def width(self) -> int:
-        return _filled_width(self.header)
+        """Without the empty cells with which a spreadsheet pads it."""
+        return max((column for column, cell in enumerate(self.cells, 1) if cell), default=0)
+
+    @property
+    def named(self) -> int:
+        """How many columns it would name as a header. The first may be an index without a name."""
+        return 1 + sum(map(bool, self.cells[1:]))
+
+    @property
+    def has_number(self) -> bool:
+        return any(map(_NUMBER.fullmatch, self.cells))
 
     def fits(self, cells: list[str]) -> bool:
-        return len(cells) >= self.width and not any(cells[len(self.header) :])
-
-    @property
-    def fitting(self) -> int:
-        return sum(map(self.fits, self.rows))
-
-    @property
-    def padding(self) -> int:
-        """How many filled columns lie beyond the header's last name, as they do under a title."""
-        return max(map(_filled_width, [self.header, *self.rows])) - self.width
+        return len(cells) >= self.width and not any(cells[len(self.cells) :])
 
 
 @dataclass(frozen=True)
@@ -69,205 +67,180 @@ class Table:
         csv.field_size_limit(MAX_TEXT_LENGTH)
         lines = (line.lstrip("\ufeff") for line in file)  # Joined files have marks inside.
         sample = list(islice(lines, (self.header_line or 0) + _SAMPLE_LINES))
-        if (layout := self._layout(sample)) is None:
+        if (header := self._header(sample)) is None:
             return
-        rows = self._rows(chain(sample[layout.above :], lines), layout)
-        line, header = next(rows)
-        header = self._column_names(header)
-        if repeated := [name for name, count in Counter(header).items() if name and count > 1]:
-            raise self._error(line, f"two columns are called {repeated[0]!r}")
-        totals, lower_header = None, list(map(str.lower, header))
-        for line, cells in rows:
-            is_header = layout.width > 1 and list(map(str.lower, cells)) == lower_header
-            if is_header or not any(cells):
-                continue
-            if not layout.fits(cells):
-                raise self._error(
-                    line,
-                    f"the header has {layout.width} columns and this row has {len(cells)}; a cell "
-                    f"that holds {layout.delimiter!r} or a line break needs quotes (or give "
-                    "--header-line, or --delimiter, which is none for a file of one column)",
-                )
-            is_totals = cells[0].lower() in _TOTALS and not all(cells[: layout.width])
-            totals = line if is_totals else None
-            named = enumerate(zip(header, cells, strict=False), 1)
-            yield line, {name or f"column {n}": cell for n, (name, cell) in named if name or cell}
-        if totals:
-            raise self._error(totals, "remove this last row of totals")
+        names = self._names(header)
+        if repeated := [name for name, count in Counter(names).items() if name and count > 1]:
+            raise self._error(header, f"two columns are called {repeated[0]!r}")
+        start, notes = header.line - 1 + len(header.lines), dict[str, int]()
+        rows = self._split(chain(sample[start:], lines), start + 1, header.delimiter, header)
+        for row in self._checked(rows, header, notes):
+            cells = enumerate(zip(names, chain(row.cells, [""] * len(names)), strict=False), 1)
+            yield row.line, {name or f"column {n}": c for n, (name, c) in cells if name or c}
+        for note, line in notes.items():
+            warnings.warn(f"{self.name}, line {line}: {note}", stacklevel=1)
 
-    def _layout(self, sample: list[str]) -> _Layout | None:
-        """Find the header and its delimiter. An empty file has neither."""
-        # A name that ends in .tsv is believed, unless the first line has only other delimiters.
-        marks = set(DELIMITERS).intersection("".join(sample[:1]))
-        is_tsv = self.is_tsv and ("\t" in marks or not marks)
-        delimiters = self.delimiter or ("\t" if is_tsv else DELIMITERS)
+    def _header(self, sample: list[str]) -> _Row | None:
+        """The row that names the columns. An empty file has none."""
+        delimiters = self.delimiter or DELIMITERS
         if sample and (declared := _EXCEL_DELIMITER.fullmatch(sample[0])):
             delimiters, sample[0] = self.delimiter or declared[1], ""
-        starts = [n for n, line in enumerate(sample) if not _BLANK.fullmatch(line)][:_TITLE_LINES]
+        start = next((at for at, line in enumerate(sample) if not _BLANK.fullmatch(line)), None)
         if self.header_line:
-            if not "".join(sample[self.header_line - 1 : self.header_line]).strip():
-                raise self._error(self.header_line, "--header-line names a line that is empty")
-            starts = [self.header_line - 1]
-        if not starts:
+            start = self.header_line - 1
+            if _BLANK.fullmatch("".join(sample[start : start + 1])):
+                raise DocumentError(f"{self.name}: --header-line {start + 1} names an empty line")
+        if start is None:
             return None
-        layouts = (self._layout_at(sample, start, delimiters) for start in starts)
-        first = next(layouts)
-        if self.id_names:
-            return self._header_with_id(first, layouts, starts)
-        return self._header_without_id(first, layouts, starts)
-
-    def _layout_at(self, sample: list[str], start: int, delimiters: str) -> _Layout:
-        """The delimiter that finds the id column, and then fits the most rows, if any does."""
-        layouts = []
-        for delimiter in (*delimiters, ONE_COLUMN):
-            header, *rows = _Splitter(sample[start:], delimiter).leniently(self.quotes)
-            layouts.append(_Layout(start, delimiter, header, [row for row in rows if any(row)]))
-        *others, single = layouts
-        split = [
-            layout
-            for layout in others
-            if len(layout.header) > 1
-            and (self.id_names or self.delimiter or layout.fitting or not layout.rows)
+        text = "".join(sample)
+        marks = [*(mark for mark in delimiters if mark in text), ONE_COLUMN]
+        tables = {mark: list(self._split(sample[start:], start + 1, mark)) for mark in marks}
+        # Each row that could be a header, with the rows below it
+        options = [
+            (row, rows[at + 1 :])
+            for mark, rows in tables.items()
+            for at, row in enumerate(rows[:1] if self.header_line else rows)
+            if len(row.cells) > 1 or mark == ONE_COLUMN
+            if not self.id_names or not set(self.id_names).isdisjoint(self._names(row))
         ]
-        return max(split, key=lambda it: (self._has_id(it), it.fitting, it.width), default=single)
-
-    def _header_with_id(
-        self, first: _Layout, later: Iterator[_Layout], starts: list[int]
-    ) -> _Layout:
-        """The first line that names the id column, unless the lines above it are a table too."""
-        layout = next(filter(self._has_id, chain([first], later)), None)
-        if layout is None:
+        if not options:
             raise DocumentError(f"{self.name}: the header has {missing_id(self.id_names)}")
-        is_alike = (first.delimiter, first.width) == (layout.delimiter, layout.width)
-        if is_alike and layout.above - 1 in starts:
-            raise self._two_headers(first, layout)
-        return layout
-
-    def _header_without_id(
-        self, first: _Layout, later: Iterator[_Layout], starts: list[int]
-    ) -> _Layout:
-        """The first line, unless it is narrower than a regular table below it."""
-        if len(first.header) > 1 and first.padding <= 0:
+        options.sort(key=lambda option: option[0].line)
+        first = self._delimited([o for o in options if o[0].line == options[0][0].line])
+        if self.id_names:
+            above = [row for row in tables[first.delimiter] if row.line < first.line]
+            if above and above[-1].line + 1 == first.line and above[0].width == first.width > 1:
+                raise self._two_headers(above[0], first)
+            if first.has_number and (last := options[-1][0]).line > first.line:
+                raise self._two_headers(first, last)
             return first
-        for above, layout in enumerate(later, 1):
-            is_table = layout.width > 1 and 0 < layout.fitting == len(layout.rows)
-            is_set_apart = layout.above - 1 not in starts and layout.above + 1 in starts
-            if is_table and not layout.padding and (is_set_apart or len(layout.rows) >= above):
-                is_padded = first.fitting == len(first.rows) and first.padding > 1
-                if len(layout.rows) < above or not (is_set_apart or is_padded):
-                    raise self._two_headers(first, layout)
-                warnings.warn(
-                    f"{self.name}: line {layout.above + 1} is read as the header, and what is "
-                    "above it as a title; --header-line names another line",
-                    stacklevel=1,
-                )
-                return layout
+        return self._below_notes(first, tables[first.delimiter], options)
+
+    def _delimited(self, options: list[tuple[_Row, list[_Row]]]) -> _Row:
+        """One line's cells. If several delimiters split it, the next row must agree with one."""
+        split = [(row, below) for row, below in options if row.delimiter != ONE_COLUMN] or options
+        if self.is_tsv:
+            split = [(row, below) for row, below in split if row.delimiter == "\t"] or split
+        fitting = [row for row, below in split if below and row.fits(below[0].cells)]
+        if len(split) > 1 and len(fitting) != 1:
+            marks = " or ".join(repr(row.delimiter) for row, _ in split)
+            problem = f"the header could be split at {marks}: give --delimiter, or --header-line"
+            raise self._error(split[0][0], problem)
+        return fitting[0] if fitting else split[0][0]
+
+    def _below_notes(
+        self, first: _Row, rows: list[_Row], options: list[tuple[_Row, list[_Row]]]
+    ) -> _Row:
+        """The first row, unless a table of another shape starts below it."""
+        as_rows = {row.line: row for row in rows}
+        ends = {row.line + len(row.lines): row for row in rows}
+        for header, below in options:
+            row, above = as_rows.get(header.line), ends.get(header.line)
+            if header.line == first.line or header.width < 2 or not below:
+                continue
+            is_set_apart = above is None and below[0].line == header.line + len(header.lines)
+            if header.delimiter != first.delimiter:
+                is_rival = first.delimiter == ONE_COLUMN or row is None or not first.fits(row.cells)
+            elif header.has_number:  # Years may name columns.
+                is_rival = header.named > first.named + (first.named > 1)
+            elif is_set_apart and below[0].has_number:
+                is_rival = True
+            elif len(header.cells) < first.width:
+                is_rival = 2 * sum(first.fits(row.cells) for row in below) < len(below)
+            else:
+                is_rival = header.named > first.named
+            fitting = sum(header.fits(row.cells) for row in below) if is_rival else 0
+            if 2 * fitting < len(below):
+                continue
+            # A title is narrower than its table, and set apart from it or padded to its width.
+            titles = [row for row in rows if row.line < header.line]
+            is_padded = above is not None and len(above.cells) > above.width + 1
+            is_plain = (is_set_apart or is_padded) and not header.has_number
+            is_regular = len(titles) <= fitting and all(header.fits(r.cells) for r in below[:-1])
+            if not (is_plain and is_regular and all(t.named < header.named for t in titles)):
+                raise self._two_headers(first, header)
+            note = f"line {header.line} is read as the header, and what is above it as a title"
+            warnings.warn(f"{self.name}: {note}; --header-line names another line", stacklevel=1)
+            return header
         return first
 
-    def _rows(self, lines: Iterable[str], layout: _Layout) -> Iterator[tuple[int, list[str]]]:
-        """The header and each row. A quote that would swallow rows never does so unnoticed."""
-        splitter = _Splitter(lines, layout.delimiter)
-        is_single = layout.delimiter == ONE_COLUMN
-        is_tsv = layout.delimiter == "\t"
-        line, doubts, sure = layout.above + 1, [], 0
-        while (plain := splitter.peek()) is not None:
-            cells = None
-            if self.quotes is not False and splitter.has_quote():
+    def _checked(self, rows: Iterable[_Row], header: _Row, notes: dict[str, int]) -> Iterator[_Row]:
+        """The rows that hold data. No quote swallows rows, and no table passes for one column."""
+        is_single, lower_header = header.delimiter == ONE_COLUMN, [*map(str.lower, header.cells)]
+        marks = "" if self.delimiter or self.header_line or not is_single else DELIMITERS
+        unquoted: dict[str, _Row] = {}
+        for row in rows:
+            if header.width > 1 and [*map(str.lower, row.cells)] == lower_header:
+                continue
+            if row.fault and (self.quotes or header.delimiter not in ("\t", ONE_COLUMN)):
+                raise self._error(row, f"{row.fault}; if the quotes are text, give --no-quotes")
+            if self.quotes is None and len(row.lines) > 1 and (ends := _swallowed(row, header)):
+                problem = "a quote joins lines that each look like a row"
+                numbers = [n for n, cell in enumerate(ends[0]) if _NUMBER.fullmatch(cell)][:1]
+                if all(_NUMBER.fullmatch("".join(ends[1][n : n + 1])) for n in numbers):
+                    options = "--quotes reads one cell, and --no-quotes reads every quote as text"
+                    raise self._error(row, f"{problem}: {options}")
+                notes.setdefault(f"{problem}; they are one cell, unless with --no-quotes", row.line)
+            for mark in marks:
+                is_unquoted = mark in row.cells[0] and row.cells[0] == row.lines[0].strip()
+                if is_unquoted and unquoted.setdefault(mark, row) is not row:
+                    raise self._two_headers(header, unquoted[mark])
+            if any(row.cells[len(header.cells) :]):
+                raise self._error(
+                    row,
+                    f"the header has {header.width} columns and this row has {len(row.cells)}; a "
+                    f"cell that holds {header.delimiter!r} needs quotes (or give --header-line, or "
+                    "--delimiter, which is none for a file of one column)",
+                )
+            if header.width > 1 and row.cells[0].lower() in _TOTALS:
+                notes.setdefault("a row of totals is read like any other", row.line)
+            elif len(row.cells) < header.width:
+                notes.setdefault("rows with too few cells, as here, get empty ones", row.line)
+            yield row
+
+    def _split(
+        self, lines: Iterable[str], number: int, delimiter: str, header: _Row | None = None
+    ) -> Iterator[_Row]:
+        """The rows that are not blank. Quotes are text where they are not as in CSV."""
+        lines, returned, taken = iter(lines), deque[str](), list[str]()
+
+        def take() -> str | None:
+            line = returned.popleft() if returned else next(lines, None)
+            taken.extend([] if line is None else [line])
+            return line
+
+        for line in iter(take, None):
+            row = plain = _Row(number, delimiter, _cells(line, delimiter), [line])
+            if '"' in line and self.quotes is not False:
+                more = chain([line], iter(take, None))
+                reader = csv.reader(more, delimiter=delimiter, skipinitialspace=True, strict=True)
                 try:
-                    cells = splitter.quoted()
+                    row = _Row(number, delimiter, [c.strip() for c in next(reader)], [*taken])
                 except csv.Error as error:
-                    if self.quotes or not (is_tsv or is_single):
-                        problem = f"{error}; if the quotes are part of the text, give --no-quotes"
-                        raise self._error(line, problem) from None
-            if cells is not None and self.quotes is None:
-                swallows = _are_rows(splitter.taken_as_text(), layout)
-                if is_tsv and layout.fits(plain) and (swallows or not layout.fits(cells)):
-                    cells = None
-                elif swallows:
-                    doubts.append((line, line + len(splitter.taken) - 1))
-                elif len(splitter.taken) > 1 or (is_single and cells != plain):
-                    sure += 1
-            yield line, plain if cells is None else cells
-            line += splitter.advance(whole=cells is not None)
-        if doubts:
-            first, last = doubts[0]
-            problem = f"a quote joins lines {first} to {last}, which each look like a row"
-            doubt = self._error(first, f"{problem}: {_QUOTE_OPTIONS}")
-            # Among many cells of several lines, a few look like rows by chance.
-            if sure <= (0 if is_single else len(doubts)):
-                raise doubt
-            warnings.warn(f"{doubt}; it is read as one cell, like others in the file", stacklevel=1)
+                    row = plain._replace(fault=str(error))
+                # TSV has no quotes of its own, so they count only where they leave its rows whole.
+                is_whole = header and delimiter == "\t" and header.fits(plain.cells)
+                if header and is_whole and self.quotes is None:
+                    row = row if header.fits(row.cells) and not _swallowed(row, header) else plain
+            returned.extendleft(reversed(taken[len(row.lines) :]))
+            taken.clear()
+            number += len(row.lines)
+            if any(row.cells):
+                yield row
 
-    def _has_id(self, layout: _Layout) -> bool:
-        return not set(self.id_names).isdisjoint(self._column_names(layout.header))
-
-    def _column_names(self, cells: list[str]) -> list[str]:
+    def _names(self, row: _Row) -> list[str]:
         """A header's names, with that of the id column spelt as it was asked for."""
         ids = {name.lower(): name for name in self.id_names}
-        return [ids.get(name.lower(), name) for name in cells]
+        return [ids.get(name.lower(), name) for name in row.cells]
 
-    def _two_headers(self, first: _Layout, second: _Layout) -> DocumentError:
-        one, other = first.above + 1, second.above + 1
+    def _two_headers(self, first: _Row, second: _Row) -> DocumentError:
         return DocumentError(
-            f"{self.name}: the header could be line {one}, or line {other} under a title; "
-            f"give --header-line {one} or --header-line {other}"
+            f"{self.name}: the header could be line {first.line}, or line {second.line} under a "
+            f"title; give --header-line {first.line} or --header-line {second.line}"
         )
 
-    def _error(self, line: int, problem: str) -> DocumentError:
-        return DocumentError(f"{self.name}, line {line}: {problem}")
-
-
-class _Splitter:
-    """Offers the next row both with its quotes as text and with its quotes as in CSV."""
-
-    def __init__(self, lines: Iterable[str], delimiter: str) -> None:
-        self._lines = iter(lines)
-        self._delimiter = delimiter
-        self._returned: deque[str] = deque()
-        self.taken: list[str] = []
-
-    def peek(self) -> list[str] | None:
-        """The cells of the next line, or `None` at the end."""
-        line = self._take()
-        return None if line is None else self._split(line)
-
-    def has_quote(self) -> bool:
-        return '"' in self.taken[0]
-
-    def quoted(self) -> list[str]:
-        """The cells of the row that starts on that line, which may take more lines."""
-        lines = chain(self.taken[:1], iter(self._take, None))
-        reader = csv.reader(lines, delimiter=self._delimiter, skipinitialspace=True, strict=True)
-        return [cell.strip() for cell in next(reader)]
-
-    def taken_as_text(self) -> list[list[str]]:
-        return [self._split(line) for line in self.taken if line.strip()]
-
-    def advance(self, whole: bool) -> int:
-        """Leave all the lines taken behind, or only the first, and count them."""
-        count = len(self.taken) if whole else 1
-        self._returned.extendleft(reversed(self.taken[count:]))
-        self.taken.clear()
-        return count
-
-    def leniently(self, quotes: bool | None) -> Iterator[list[str]]:
-        """Every row, with quotes as text where they are not as in CSV."""
-        while (plain := self.peek()) is not None:
-            cells = None
-            if quotes is not False and self.has_quote():
-                with suppress(csv.Error):
-                    cells = self.quoted()
-            yield cells or plain
-            self.advance(whole=cells is not None)
-
-    def _take(self) -> str | None:
-        line = self._returned.popleft() if self._returned else next(self._lines, None)
-        if line is not None:
-            self.taken.append(line)
-        return line
-
-    def _split(self, line: str) -> list[str]:
-        return [cell.strip() for cell in line.split(self._delimiter)]
+    def _error(self, row: _Row, problem: str) -> DocumentError:
+        return DocumentError(f"{self.name}, line {row.line}: {problem}")
 
 
 def missing_id(id_names: tuple[str, ...]) -> str:
@@ -276,21 +249,12 @@ def missing_id(id_names: tuple[str, ...]) -> str:
     return f"no {names}; name the field with --id-field, or number the records with --row-ids"
 
 
-def _are_rows(lines: list[list[str]], layout: _Layout) -> bool:
-    """Whether the lines of one quoted row could each be a row: as wide, with numbers alike."""
-    first, *rest = lines
-    numbers = [column for column, cell in enumerate(first) if _is_number(cell)][:1]
-    alike = [
-        layout.fits(cells) and all(_is_number("".join(cells[n : n + 1])) for n in numbers)
-        for cells in rest
-    ]
-    return layout.fits(first) and 0 < len(alike) <= 2 * sum(alike)
+def _cells(line: str, delimiter: str) -> list[str]:
+    return [cell.strip() for cell in line.split(delimiter)]
 
 
-def _is_number(cell: str) -> bool:
-    """A number, or a code such as A-17."""
-    return cell.isascii() and cell[-1:].isdigit() and " " not in cell
-
-
-def _filled_width(cells: list[str]) -> int:
-    return max((column for column, cell in enumerate(cells, 1) if cell), default=0)
+def _swallowed(row: _Row, header: _Row) -> list[list[str]]:
+    """The first line that a quote joins and another, if each would be a row on its own."""
+    lines = [_cells(line, row.delimiter) for line in row.lines if line.strip()]
+    fitting = list(filter(header.fits, lines))[:2] if header.fits(lines[0]) else []
+    return fitting if len(fitting) == 2 else []
