@@ -69,8 +69,12 @@ def open_text(
 ) -> Iterator[TextIO]:
     """Like `open`, for reading. Bytes that are not text raise `error`, with their file and line."""
     with open(path, "rb", buffering=0) as file:
-        pieces = _PieceReader(utf8_pieces(file, os.fspath(path), encoding, error))
-        yield io.TextIOWrapper(io.BufferedReader(pieces), "utf-8", newline=newline)
+        yield as_text(utf8_pieces(file, os.fspath(path), encoding, error), newline)
+
+
+def as_text(pieces: Iterator[bytes], newline: str | None = None) -> TextIO:
+    """What `utf8_pieces` gives, as a file."""
+    return io.TextIOWrapper(io.BufferedReader(_PieceReader(pieces)), "utf-8", newline=newline)
 
 
 def read_text(path: StrPath, encoding: str = "utf-8", error: type[Exception] = ValueError) -> str:

@@ -176,7 +176,7 @@ def test_the_anchors_of_markdown():
     "around",
     [
         "<nav>首页</nav>{}<footer>版权</footer>",
-        "<header>站名</header><aside><a href=a>目录</a></aside>{}<script>if (a<b) x('<p>')</script>",
+        "<header>名</header><aside><a href=a>目录</a></aside>{}<script>if (a<b) x('<p>')</script>",
         "<div>站名</div><main>{}</main><div>版权</div>",
         '<ul class="docnav"><li><a href=a>上一页</a><li>手册</ul>{}<p hidden>隐藏',
         '<div class="has-sidebar"><div id=toc><p>目录</p><a href=#a>桥</a></div>{}</div>',

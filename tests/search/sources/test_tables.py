@@ -50,10 +50,10 @@ def test_the_delimiter_is_the_one_that_fits_the_rows(read):
 
 
 @pytest.mark.parametrize("title", ["桥梁一览\n\n", "桥梁一览,,\n", "一览, 2024\n\n"])
-def test_a_title_that_is_plainly_one(read, title):
+def test_the_id_column_tells_the_header_from_a_title(read, title):
     assert read(f"{title}id,名称,长\n1,南京,6\n") == [["1", "南京", "6"]]
-    with pytest.warns(UserWarning, match="is read as the header"):
-        assert read(f"{title}号,名称,长\n1,南京,6\n", row_ids=True) == [["1", "南京", "6"]]
+    with pytest.raises(DocumentError, match="--header-line"):
+        read(f"{title}号,名称,长\n1,南京,6\n", row_ids=True)
 
 
 def test_a_title_that_could_be_a_header(read):

@@ -16,10 +16,10 @@ from __future__ import annotations
 import argparse
 import sys
 import warnings
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-from typing import cast
+from typing import Any, cast
 
 from hancut._analysis.analyzer import Analyzer
 from hancut._analysis.segmenter import Segmenter
@@ -27,13 +27,14 @@ from hancut._errors import DocumentError, SearchIndexError, SettingsError
 from hancut._terminal import Progress, printable
 from hancut.cli import _common
 from hancut.search import Field, SearchIndex, TantivyIndex
-from hancut.search._documents import SOURCE_FILE
+from hancut.search._documents import SOURCE_FILE, look_up
 from hancut.search._fields import KINDS, Kind, read_fields
 from hancut.search.sources import update
-from hancut.search.sources.changes import Changes, Report, counted
+from hancut.search.sources.changes import Destination, Report, counted
 from hancut.search.sources.source import PAGE_PARSERS, ReadOptions
 
 from ._location import Location
+from ._survey import Survey
 
 _USAGE = "hancut index INDEX SOURCE..."
 _NAMES_OF_PAGES = ("filename", "headings.text")  # An index of an earlier release does without.
@@ -90,31 +91,40 @@ def run(options: argparse.Namespace) -> None:
     print(f"{_summary(report, options)}; the index holds {len(destination.index or ()):,}")
 
 
-class _Destination:
+class _Destination(Destination):
     """The index, which is created or reindexed only when all the input has been checked."""
 
     def __init__(self, options: argparse.Namespace, progress: Progress) -> None:
         self._options, self._progress = options, progress
         self._location = location = Location(options.index)
-        self.index = index = location.open() if location.exists() or not options.sources else None
+        index = location.open() if location.exists() or not options.sources else None
         if index is None and location.is_taken():
             raise SearchIndexError(f"{options.index} is not an index, which comes first: {_USAGE}")
         self._analyzer = _analyzer(options) if index is None else _changed_analyzer(index, options)
         self._declared = {n: cast(Kind, kind) for n, kind in options.field if kind != "stored"}
-        self.fields: Mapping[str, Field] = (
-            read_fields({"id": "keyword", **self._declared}) if index is None else index.fields
-        )
+        self._survey, self._is_empty = Survey(), True
+        self._unseen = [name for name, _ in options.field]
+        declared = read_fields({"id": "keyword", **self._declared})
+        super().__init__(index, declared if index is None else index.fields)
 
     def show(self, progress: str) -> None:
         self._progress.show(progress)
 
+    def see(self, place: str, document: dict[str, Any], id_names: Sequence[str] | None) -> None:
+        if id_names is None:
+            self._survey.add_page(place)
+        else:
+            self._survey.add_row(place, document, id_names)
+        self._is_empty = False
+        self._unseen = [n for n in self._unseen if look_up(document, n) in (None, [])]
+
     @contextmanager
-    def writing(self, changes: Changes) -> Iterator[SearchIndex]:
+    def writing(self) -> Iterator[SearchIndex]:
         options = self._options
-        kinds = changes.survey.kinds([name for name, _ in options.field])
+        kinds = self._survey.kinds([name for name, _ in options.field])
         texts = [name for name in kinds if kinds[name] == "text" and name not in _NAMES_OF_PAGES]
         if self.index is None:
-            _check_found(changes, options)
+            self._check_found()
             fields = {
                 name: Field(kind, pinyin=options.pinyin and kind == "text")
                 for name, kind in (kinds | self._declared).items()
@@ -130,16 +140,14 @@ class _Destination:
                 index.reindex()
             yield index
 
-
-def _check_found(changes: Changes, options: argparse.Namespace) -> None:
-    """Refuse to create an index without documents, or with a field that is mistyped."""
-    if not changes.report.read:
-        endings = ", ".join(PAGE_PARSERS)
-        raise DocumentError(f"found no documents (pages end in {endings}, and are not drafts)")
-    keys = changes.survey.keys
-    for name, _ in options.field:
-        if name not in keys and name not in changes.filled:
-            raise SettingsError(f"no document has {name!r}; the keys are {', '.join(keys)}")
+    def _check_found(self) -> None:
+        """Refuse to create an index without documents, or with a field that is mistyped."""
+        if self._is_empty:
+            endings = ", ".join(PAGE_PARSERS)
+            raise DocumentError(f"found no documents (pages end in {endings}, and are not drafts)")
+        keys = self._survey.keys
+        if missing := [name for name in self._unseen if name not in keys]:
+            raise SettingsError(f"no document has {missing[0]!r}; the keys are {', '.join(keys)}")
 
 
 def _summary(report: Report, options: argparse.Namespace) -> str:

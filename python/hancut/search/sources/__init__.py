@@ -13,38 +13,27 @@ from __future__ import annotations
 import os
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import AbstractContextManager, ExitStack
 from pathlib import Path
 from types import MappingProxyType
-from typing import Any, Protocol, Unpack
+from typing import Any, Unpack
 
 from hancut._files import StrPath
 from hancut.search._documents import SOURCE_FILE
-from hancut.search._fields import Field
 from hancut.search._index import SearchIndex
 
-from .changes import Changes, Report
+from .changes import Changes, Destination, Report
 from .compare import compare
-from .kinds import PAGE_KINDS
 from .pages import parse_html, parse_markdown
 from .source import Pages, ReadOptions, open_source
 from .stored import Stored
 
 __all__ = ["FIELDS", "Report", "parse_html", "parse_markdown", "read", "update"]
 
-FIELDS: Mapping[str, str] = MappingProxyType({**PAGE_KINDS, SOURCE_FILE: "keyword"})
+FIELDS: Mapping[str, str] = MappingProxyType(
+    dict.fromkeys(["title", "body", "filename"], "text")
+    | {"folder": "keyword", "tags": "keyword", "date": "date", SOURCE_FILE: "keyword"}
+)
 """The fields for an index of pages, with the one in which `update` records each source."""
-
-
-class _Destination(Protocol):
-    """An index that the command creates or reindexes only when all the input has been checked."""
-
-    index: SearchIndex | None
-    fields: Mapping[str, Field]
-
-    def show(self, progress: str) -> None: ...
-
-    def writing(self, changes: Changes) -> AbstractContextManager[SearchIndex]: ...
 
 
 def read(path: StrPath, **options: Unpack[ReadOptions]) -> Iterator[dict[str, Any]]:
@@ -53,19 +42,16 @@ def read(path: StrPath, **options: Unpack[ReadOptions]) -> Iterator[dict[str, An
     The options are those of `hancut index`: `encoding`, `exclude`, `drafts`, `format`, `id_field`,
     `row_ids`, `delimiter`, `header_line` and `quotes`.
     """
-    with ExitStack() as stack:
-        source = open_source(path, options, stack)
-        if isinstance(source, Pages):
-            for file in source.files:
-                key = source.id(source.folder.name, file)
-                if document := source.document(key, file, source.text(file)):
-                    yield document
-        else:
-            yield from (row for _, row in source.documents(Path(source.name).name))
+    source = open_source(path, options)
+    if isinstance(source, Pages):
+        keyed = ((source.id(source.folder.name, file), file) for file in source.files)
+        yield from filter(None, (source.document(k, file, source.text(file)) for k, file in keyed))
+    else:
+        yield from (row for _, row in source.documents(Path(source.name).name))
 
 
 def update(
-    index: SearchIndex | _Destination,
+    index: SearchIndex | Destination,
     paths: StrPath | Iterable[StrPath],
     *,
     prune: bool = False,
@@ -78,15 +64,10 @@ def update(
     until all the input has been checked. The other options are those of `read`.
     """
     listed = [paths] if isinstance(paths, str | os.PathLike) else paths
-    with ExitStack() as stack:
-        sources = [open_source(path, options, stack) for path in listed]
-        spool = stack.enter_context(tempfile.TemporaryFile())
-        if isinstance(index, SearchIndex):
-            changes = Changes(index.fields, spool, lambda _: None, prune)
-            compare(sources, Stored(index, sources, prune), changes)
-            changes.apply(stack.enter_context(index))
-        else:
-            changes = Changes(index.fields, spool, index.show, prune)
-            compare(sources, Stored(index.index, sources, prune), changes)
-            changes.apply(stack.enter_context(index.writing(changes)))
+    sources = [open_source(path, options) for path in listed]
+    to = Destination(index, index.fields) if isinstance(index, SearchIndex) else index
+    with tempfile.TemporaryFile() as spool:
+        changes = Changes(to, spool, prune)
+        compare(sources, Stored(to.index, sources, prune), changes)
+        changes.apply()
     return changes.report

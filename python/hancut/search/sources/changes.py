@@ -2,9 +2,11 @@
 
 from __future__ import annotations
 
+import json
 import pickle
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
 from typing import IO, Any, NamedTuple
 
 from hancut._errors import DocumentError
@@ -13,7 +15,6 @@ from hancut.search._documents import check, read_id
 from hancut.search._fields import Field, keyword
 from hancut.search._index import SearchIndex
 
-from .kinds import Survey, numbers_as_text
 from .stored import content
 
 
@@ -26,23 +27,30 @@ class Report(NamedTuple):
     removed: int
 
 
+class Destination:
+    """The index to update. The command's may not exist until all the input has been checked."""
+
+    def __init__(self, index: SearchIndex | None, fields: Mapping[str, Field]) -> None:
+        self.index, self.fields = index, fields
+
+    def show(self, progress: str) -> None:
+        """Tell how far the update is."""
+
+    def see(self, place: str, document: dict[str, Any], id_names: Sequence[str] | None) -> None:
+        """Take note of a document that was read. A page has no `id_names`."""
+
+    def writing(self) -> AbstractContextManager[SearchIndex]:
+        """The block in which the changes are made."""
+        assert self.index is not None
+        return self.index
+
+
 class Changes:
     """The documents to write and the ids to remove."""
 
-    def __init__(
-        self,
-        fields: Mapping[str, Field],
-        spool: IO[bytes],
-        show: Callable[[str], None],
-        is_pruning: bool,
-    ) -> None:
+    def __init__(self, destination: Destination, spool: IO[bytes], is_pruning: bool) -> None:
         self.is_pruning = is_pruning
-        self.survey = Survey()
-        self.filled: set[str] = set()
-        """The fields for which some document has a value."""
-        self._fields = fields
-        self._spool = spool
-        self._show = show
+        self.destination, self._fields, self._spool = destination, destination.fields, spool
         self._given: dict[str, tuple[int, str]] = {}
         self._outdated: set[str] = set()
         self._spared: dict[str, str] = {}
@@ -52,11 +60,9 @@ class Changes:
         """Check a document. It is written unless `stored` has its content."""
         try:
             key = read_id(document["id"], "the 'id'")
-            new_content = content(numbers_as_text(document, self._fields))
+            new_content = content(_numbers_as_text(document, self._fields))
             if self._claim(key, new_content, place) and new_content != stored.get(key):
-                checked = check(document, self._fields, len(self._given))
-                values = checked.texts | checked.values
-                self.filled.update(name for name in values if values[name])
+                check(document, self._fields, len(self._given))
                 pickle.dump(document, self._spool)
                 self._read += 1
         except (DocumentError, RecursionError) as error:
@@ -82,24 +88,25 @@ class Changes:
         """What `apply` does."""
         return Report(self._read, len(self._given) - self._read, len(self._removed()))
 
-    def apply(self, index: SearchIndex) -> None:
-        """Make the changes, without committing them."""
+    def apply(self) -> None:
+        """Make the changes, and commit."""
         spared: dict[str, list[str]] = {}
         for key in sorted(self._spared.keys() - self._given.keys() - self._outdated):
             spared.setdefault(self._spared[key], []).append(key)
         for reason, ids in spared.items():
             note = f"--prune would remove {counted(len(ids))} {reason}, such as {ids[0]!r}"
             warnings.warn(note, stacklevel=1)
-        # Adding comes first, for an engine that has no transactions.
-        index.add(self._documents(index.fields))
-        if removed := self._removed():
-            index.delete(removed)
+        with self.destination.writing() as index:
+            # Adding comes first, for an engine that has no transactions.
+            index.add(self._documents(index.fields))
+            if removed := self._removed():
+                index.delete(removed)
 
     def _claim(self, key: str, new_content: int, place: str) -> bool:
         """Whether an id is new to this run. It may come again only with the same content."""
         if key not in self._given:
             self._given[key] = new_content, place
-            self._show(f"checking {len(self._given):,} documents")
+            self.destination.show(f"checking {len(self._given):,} documents")
             return True
         first_content, first_place = self._given[key]
         if first_content != new_content:
@@ -115,8 +122,22 @@ class Changes:
     def _documents(self, fields: Mapping[str, Field]) -> Iterator[dict[str, Any]]:
         self._spool.seek(0)
         for number in range(self._read):
-            self._show(f"indexed {number:,} of {self._read:,} documents")
-            yield numbers_as_text(pickle.load(self._spool), fields)
+            self.destination.show(f"indexed {number:,} of {self._read:,} documents")
+            yield _numbers_as_text(pickle.load(self._spool), fields)
+
+
+def _numbers_as_text(document: dict[str, Any], fields: Mapping[str, Field]) -> dict[str, Any]:
+    """Exports often write a title such as 1984 as a number."""
+    for name, field in fields.items():
+        if field.kind == "text" and name in document:
+            document[name] = _as_text(document[name])
+    return document
+
+
+def _as_text(value: object) -> object:
+    if isinstance(value, list):
+        return [_as_text(item) for item in value]
+    return json.dumps(value) if isinstance(value, int | float) else value
 
 
 def counted(documents: int) -> str:

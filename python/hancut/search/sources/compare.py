@@ -63,13 +63,13 @@ def _compare_pages(sources: list[Pages], stored: list[StoredPage], changes: Chan
     for file, source in listed.items():
         key, text = source.id(labels.choose(source.folder), file), source.text(file)
         labels.add(key, file)
-        changes.survey.add_page(str(file))
         old, owner = before.get((key, file)), source.path
         if old and old.source and owner.is_relative_to(old.source):
             owner = old.source  # A part of a folder stays that folder's.
         if old and (old.source, old.checksum) == (owner, source.checksum(text)):
             changes.skip(str(file), key)
         elif document := source.document(key, file, text):
+            changes.destination.see(str(file), document, None)
             changes.add(str(file), document | {SOURCE_FILE: str(owner)}, {})
 
 
@@ -98,10 +98,9 @@ class _Labels:
 def _compare_rows(source: Rows, stored: Stored, changes: Changes) -> None:
     label = "" if source.id_names else _label_rows(source, stored)
     before = stored.rows[source.record] if source.path else {}
-    ignored = {"id", SOURCE_FILE, *source.id_names}
     is_empty = True
     for place, row in source.documents(label):
-        changes.survey.add_row(place, row, ignored)
+        changes.destination.see(place, row, source.id_names)
         changes.add(place, row | {SOURCE_FILE: source.record}, before)
         is_empty = False
     for key in before:

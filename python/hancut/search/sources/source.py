@@ -5,11 +5,9 @@ from __future__ import annotations
 import hashlib
 import os
 import re
-import shutil
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack
+from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from typing import Any, TypeAlias, TypedDict
@@ -17,7 +15,7 @@ from typing import Any, TypeAlias, TypedDict
 from pathspec import GitIgnoreSpec
 
 from hancut._errors import DocumentError, LimitError
-from hancut._files import StrPath, open_text
+from hancut._files import StrPath, as_text, open_text, utf8_pieces
 
 from .json_lines import json_records
 from .pages import is_draft, parse_html, parse_markdown
@@ -99,13 +97,17 @@ class Pages:
 
 @dataclass(frozen=True)
 class Rows:
-    """A file with a document on each row. A pipe is read from a copy, and has no `path`."""
+    """A file with a document on each row. A pipe has no `path`."""
 
-    name: str
+    given: str
     path: Path | None
-    readable: Path
     format: str
     options: ReadOptions
+
+    @property
+    def name(self) -> str:
+        """What messages call it."""
+        return "stdin" if self.given == "-" else self.given
 
     @property
     def record(self) -> str:
@@ -134,15 +136,13 @@ class Rows:
 
     def _records(self) -> Iterator[Located]:
         encoding = self.options.get("encoding", "utf-8")
-        try:
-            with open_text(self.readable, encoding, DocumentError, newline="") as file:
-                if self.format == "jsonl":
-                    yield from json_records(file, self.name)
-                else:
-                    for line, record in self._table().records(file):
-                        yield f"{self.name}, line {line}", record
-        except DocumentError as error:
-            raise DocumentError(str(error).replace(str(self.readable), self.name, 1)) from None
+        with nullcontext(sys.stdin.buffer) if self.given == "-" else open(self.given, "rb") as raw:
+            file = as_text(utf8_pieces(raw, self.name, encoding, DocumentError), newline="")
+            if self.format == "jsonl":
+                yield from json_records(file, self.name)
+            else:
+                for line, record in self._table().records(file):
+                    yield f"{self.name}, line {line}", record
 
     def _table(self) -> Table:
         delimiter, line = self.options.get("delimiter"), self.options.get("header_line")
@@ -156,8 +156,8 @@ class Rows:
         return Table(self.name, self.id_names, self.format == "tsv", delimiter, line, quotes)
 
 
-def open_source(given: StrPath, options: ReadOptions, stack: ExitStack) -> Pages | Rows:
-    """The source at a path, or standard input for `-`. `stack` removes the copy of a pipe."""
+def open_source(given: StrPath, options: ReadOptions) -> Pages | Rows:
+    """The source at a path, or standard input for `-`."""
     if unknown := options.keys() - ReadOptions.__annotations__.keys():
         raise TypeError(f"unknown option {min(unknown)!r}")
     name, path, form = os.fspath(given), Path(given), options.get("format")
@@ -167,15 +167,11 @@ def open_source(given: StrPath, options: ReadOptions, stack: ExitStack) -> Pages
         folder = _absolute(path)
         return Pages(folder, folder, list(_page_files(folder, _excluded(path, options))), options)
     if name == "-" or (path.exists() and not path.is_file()):
-        stream = sys.stdin.buffer if name == "-" else stack.enter_context(path.open("rb"))
-        copy = Path(stack.enter_context(tempfile.TemporaryDirectory()), "input")
-        with copy.open("wb") as file:
-            shutil.copyfileobj(stream, file)
-        return Rows("stdin" if name == "-" else name, None, copy, form or "jsonl", options)
+        return Rows(name, None, form or "jsonl", options)
     path.stat()
     file_path = _absolute(path)
     if form := form or ROW_FORMATS.get(path.suffix.lower()):
-        return Rows(name, file_path, path, form, options)
+        return Rows(name, file_path, form, options)
     if is_page(name):
         files = [] if _excluded(path.parent, options).match_file(path.name) else [file_path]
         return Pages(file_path, file_path.parent, files, options)

@@ -107,14 +107,17 @@ class Table:
             raise DocumentError(f"{self.name}: the header has {missing_id(self.id_names)}")
         options.sort(key=lambda option: option[0].line)
         first = self._delimited([o for o in options if o[0].line == options[0][0].line])
-        if self.id_names:
-            above = [row for row in tables[first.delimiter] if row.line < first.line]
-            if above and above[-1].line + 1 == first.line and above[0].width == first.width > 1:
-                raise self._two_headers(above[0], first)
-            if first.has_number and (last := options[-1][0]).line > first.line:
-                raise self._two_headers(first, last)
-            return first
-        return self._below_notes(first, tables[first.delimiter], options)
+        rows = {row.line: row for row in tables[first.delimiter]}
+        if not self.id_names:
+            rivals = (row for row, below in options if _starts_table(row, below, first, rows))
+        elif first.has_number:  # A note such as ID,8837
+            rivals = (row for row, _ in options if row.line > first.line)
+        else:
+            top = tables[first.delimiter][0]
+            rivals = (r for r in [top] if first.line - 1 in rows and r.width == first.width > 1)
+        if rival := next(rivals, None):
+            raise self._two_headers(*sorted([first, rival]))
+        return first
 
     def _delimited(self, options: list[tuple[_Row, list[_Row]]]) -> _Row:
         """One line's cells. If several delimiters split it, the next row must agree with one."""
@@ -127,42 +130,6 @@ class Table:
             problem = f"the header could be split at {marks}: give --delimiter, or --header-line"
             raise self._error(split[0][0], problem)
         return fitting[0] if fitting else split[0][0]
-
-    def _below_notes(
-        self, first: _Row, rows: list[_Row], options: list[tuple[_Row, list[_Row]]]
-    ) -> _Row:
-        """The first row, unless a table of another shape starts below it."""
-        as_rows = {row.line: row for row in rows}
-        ends = {row.line + len(row.lines): row for row in rows}
-        for header, below in options:
-            row, above = as_rows.get(header.line), ends.get(header.line)
-            if header.line == first.line or header.width < 2 or not below:
-                continue
-            is_set_apart = above is None and below[0].line == header.line + len(header.lines)
-            if header.delimiter != first.delimiter:
-                is_rival = first.delimiter == ONE_COLUMN or row is None or not first.fits(row.cells)
-            elif header.has_number:  # Years may name columns.
-                is_rival = header.named > first.named + (first.named > 1)
-            elif is_set_apart and below[0].has_number:
-                is_rival = True
-            elif len(header.cells) < first.width:
-                is_rival = 2 * sum(first.fits(row.cells) for row in below) < len(below)
-            else:
-                is_rival = header.named > first.named
-            fitting = sum(header.fits(row.cells) for row in below) if is_rival else 0
-            if 2 * fitting < len(below):
-                continue
-            # A title is narrower than its table, and set apart from it or padded to its width.
-            titles = [row for row in rows if row.line < header.line]
-            is_padded = above is not None and len(above.cells) > above.width + 1
-            is_plain = (is_set_apart or is_padded) and not header.has_number
-            is_regular = len(titles) <= fitting and all(header.fits(r.cells) for r in below[:-1])
-            if not (is_plain and is_regular and all(t.named < header.named for t in titles)):
-                raise self._two_headers(first, header)
-            note = f"line {header.line} is read as the header, and what is above it as a title"
-            warnings.warn(f"{self.name}: {note}; --header-line names another line", stacklevel=1)
-            return header
-        return first
 
     def _checked(self, rows: Iterable[_Row], header: _Row, notes: dict[str, int]) -> Iterator[_Row]:
         """The rows that hold data. No quote swallows rows, and no table passes for one column."""
@@ -247,6 +214,23 @@ def missing_id(id_names: tuple[str, ...]) -> str:
     """The complaint about a record or a header that has none of these keys."""
     names = " or ".join(map(repr, id_names))
     return f"no {names}; name the field with --id-field, or number the records with --row-ids"
+
+
+def _starts_table(header: _Row, below: list[_Row], first: _Row, rows: dict[int, _Row]) -> bool:
+    """Whether a row looks like the header of a table other than the one that `first` heads."""
+    if header.line == first.line or header.width < 2 or not below:
+        return False
+    if header.delimiter != first.delimiter:
+        differs = first.width < 2 or not first.fits(rows.get(header.line, first).cells)
+    elif header.has_number:  # Years may name columns.
+        differs = header.named > first.named + (first.named > 1)
+    elif header.line - 1 not in rows and header.line + 1 in rows and below[0].has_number:
+        differs = True
+    elif len(header.cells) < first.width:
+        differs = 2 * sum(first.fits(row.cells) for row in below) < len(below)
+    else:
+        differs = header.named > first.named
+    return differs and 2 * sum(header.fits(row.cells) for row in below) >= len(below)
 
 
 def _cells(line: str, delimiter: str) -> list[str]:

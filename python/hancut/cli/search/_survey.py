@@ -2,21 +2,15 @@
 
 from __future__ import annotations
 
-import json
-from collections.abc import Collection, Mapping
-from typing import Any
+from collections.abc import Collection
+from typing import Any, cast
 
 from hancut._errors import DocumentError
-from hancut.search._fields import Field, Kind
+from hancut.search._documents import SOURCE_FILE
+from hancut.search._fields import Kind
+from hancut.search.sources import FIELDS
 
-PAGE_KINDS: dict[str, Kind] = {
-    "title": "text",
-    "body": "text",
-    "filename": "text",
-    "folder": "keyword",
-    "tags": "keyword",
-    "date": "date",
-}
+PAGE_KINDS = {name: cast(Kind, kind) for name, kind in FIELDS.items() if name != SOURCE_FILE}
 
 
 class Survey:
@@ -30,10 +24,10 @@ class Survey:
         """Note that there is a page, whose keys are always the same."""
         self._first_page = self._first_page or place
 
-    def add_row(self, place: str, row: dict[str, Any], ignored: Collection[str]) -> None:
+    def add_row(self, place: str, row: dict[str, Any], id_names: Collection[str]) -> None:
         """Note the types of a row's values."""
         for name, value in row.items():
-            if name not in ignored:
+            if name not in ("id", SOURCE_FILE, *id_names):
                 seen = self._types.setdefault(name, {})
                 for item in value if isinstance(value, list) else [value]:
                     seen.setdefault(_type(item), place)
@@ -53,20 +47,6 @@ class Survey:
         """Every key that has been seen."""
         pages = [*PAGE_KINDS, "path", "meta"] if self._first_page else []
         return list(dict.fromkeys([*pages, *self._types]))
-
-
-def numbers_as_text(document: dict[str, Any], fields: Mapping[str, Field]) -> dict[str, Any]:
-    """Exports often write a title such as 1984 as a number."""
-    for name, field in fields.items():
-        if field.kind == "text" and name in document:
-            document[name] = _as_text(document[name])
-    return document
-
-
-def _as_text(value: object) -> object:
-    if isinstance(value, list):
-        return [_as_text(item) for item in value]
-    return json.dumps(value) if isinstance(value, int | float) else value
 
 
 def _type(value: object) -> type:
