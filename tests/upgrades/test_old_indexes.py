@@ -237,3 +237,25 @@ def test_a_tantivy_schema_of_ones_own(released, tmp_path, old_chain, unpickle, s
                 found = [searcher.doc(address) for _, address in searcher.search(compiled).hits]
                 pairs = [(each.get_first("number"), body.texts(each)) for each in found]
                 assert (number, [text]) in pairs
+
+
+@pytest.mark.usefixtures("since_0_2")
+def test_the_indexes_of_the_retrievers(released, tmp_path):
+    from llama_index.core.vector_stores import MetadataFilter, MetadataFilters
+
+    from hancut.integrations import langchain, llama_index
+
+    def index(name):
+        return TantivyIndex.open(shutil.copytree(released / f"tantivy-{name}", tmp_path / name))
+
+    text, metadata = MADE["CHUNKS"]["b"]
+    chunks = langchain.HancutRetriever(index=index("langchain"))
+    for where in {"page": {"$gt": 5}}, {"user": 2**60 + 2}, {"id": "y"}:
+        (found,) = chunks.invoke("大桥", filter=where)
+        assert (found.page_content, found.metadata.items() >= metadata.items()) == (text, True)
+    chunks.add_documents([found])
+    assert [found.id for found in chunks.invoke("桥梁")] == ["b"]
+
+    filters = MetadataFilters(filters=[MetadataFilter(key="doc_id", value="doc-b")])
+    nodes = llama_index.HancutRetriever(index("llama-index"), filters=filters)
+    assert [(n.text, n.metadata) for n in nodes.retrieve("大桥")] == [(text, metadata)]

@@ -1,22 +1,36 @@
-"""What the retrievers share: how a chunk is kept in an index, and filters on its metadata."""
+"""What the retrievers share: how a chunk is kept in an index, and which chunks are theirs."""
 
 from __future__ import annotations
 
-import re
-from collections import defaultdict
-from collections.abc import Iterable, Mapping
-from datetime import date
-from typing import Any
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from typing import Any, NamedTuple
 
 from hancut._analysis.analyzer import Analyzer
-from hancut._errors import QueryError, SettingsError
+from hancut._errors import DocumentError, QueryError, SettingsError
 from hancut._files import StrPath
 from hancut.search import Field, Hit, SearchIndex, TantivyIndex
+from hancut.search._documents import look_up, read_id
+from hancut.search.query.plan import Bool, Node, OneOf
 
-_OWN_KEYS = ("id", "text", "metadata", "node", "ref_doc_id")
-_LONGEST_KEYWORD = 1_000
-_EXACT_FLOATS = 2**53
-_COMPARISONS = (">", ">=", "<", "<=")
+from ._filters import NO_CONDITION, all_of, negated
+from ._metadata import as_list, exact, kinds_of, nearest, plain
+
+STRINGS = "$hancut:strings"
+"""The keys of a chunk's metadata that hold a string, as opposed to a list of them."""
+
+_HAS_CONTEXT = "$hancut:context"
+"""Set if the last value of the text is searched metadata. BM25 so takes the two as one text."""
+_OWN_KEYS = ("id", "text", "metadata", "node", "ref_doc_id", STRINGS, _HAS_CONTEXT)
+
+
+class Chunk(NamedTuple):
+    """A chunk that was found."""
+
+    hit: Hit
+    text: str
+    metadata: dict[str, Any]
+    spans: list[tuple[int, int]]
 
 
 def new_index(
@@ -26,54 +40,9 @@ def new_index(
     analyzer: Analyzer | None,
 ) -> TantivyIndex:
     """An index with a field for the text, and for each key of the metadata that can have one."""
-    values: defaultdict[str, list[object]] = defaultdict(list)
-    for entries in metadata:
-        for key, value in entries.items():
-            items = value if isinstance(value, list | tuple) else [value]
-            values[key] += [item for item in items if item is not None and item == item]
-    kinds = {key: _kind(found) for key, found in values.items() if _can_name_a_field(key)}
-    named = {field_name(key): kind for key, kind in (kinds | dict(fields or {})).items() if kind}
-    return TantivyIndex.create(path, {"text": "text", "ref_doc_id": "keyword"} | named, analyzer)
-
-
-class Chunks:
-    """An index, seen as texts with metadata. It may also be one that `hancut index` has made."""
-
-    def __init__(self, index: SearchIndex) -> None:
-        self._index = index
-        fields = index.fields
-        self._indexed_keys = {*fields, *(name.partition(".")[0] for name in fields)}
-        texts = [name for name, field in fields.items() if field.kind == "text"]
-        if not texts:
-            raise SettingsError('a retriever needs an index with a text field, such as "text"')
-        self._text = next(name for name in ("text", "body", *texts) if name in texts)
-
-    def document(self, key: str, text: str, metadata: Mapping[str, Any]) -> dict[str, Any]:
-        """The document of a chunk, with a copy of the metadata that the index has fields for."""
-        indexed = {
-            name: value
-            for name, value in metadata.items()
-            if name in self._indexed_keys and name not in _OWN_KEYS
-        }
-        return indexed | {"id": key, self._text: text, "metadata": dict(metadata)}
-
-    def add(self, documents: list[dict[str, Any]]) -> None:
-        """Add or replace all the documents or none, and commit."""
-        with self._index:
-            self._index.add(documents)
-
-    def read(self, hit: Hit) -> tuple[str, dict[str, Any], list[tuple[int, int]]]:
-        """The text, the metadata and the highlight spans of a hit."""
-        text, spans = "", list[tuple[int, int]]()
-        for number, value in enumerate(hit.highlights(self._text)):
-            text += "\n" if number else ""
-            spans += [(len(text) + start, len(text) + end) for start, end in value.spans]
-            text += value.text
-        metadata = hit.doc.get("metadata")
-        if not isinstance(metadata, dict):
-            left_out = ("id", self._text, "headings", "checksum")
-            metadata = {key: value for key, value in hit.doc.items() if key not in left_out}
-        return text, metadata, spans
+    kinds = {**kinds_of(metadata), **(fields or {})}
+    own = {"text": "text", "ref_doc_id": "keyword", STRINGS: "keyword"}
+    return TantivyIndex.create(path, own | {field_name(k): v for k, v in kinds.items()}, analyzer)
 
 
 def field_name(key: str) -> str:
@@ -81,56 +50,118 @@ def field_name(key: str) -> str:
     return f"metadata.{key}" if key in _OWN_KEYS else key
 
 
-def condition(key: str, operator: str, value: Any) -> str:
-    """Query syntax for `==`, `in` or a comparison. No key or value is read as syntax."""
-    name = re.sub(r"\W", r"\\\g<0>", field_name(key))
-    if operator == "in":
-        values = as_list(value)
-        return f"{name}: IN [{' '.join(map(_quoted, values))}]" if values else negated("*")
-    if operator == "==":
-        return negated(f"{name}:*") if value is None else f"{name}:{_quoted(value)}"
-    if operator in _COMPARISONS:
-        return f"{name}:{operator}{_quoted(value)}"
-    raise QueryError(f"the filter on {key!r} has the operator {operator!r}, which is not supported")
+class Chunks:
+    """The documents of an index that pass a retriever's own filter, seen as texts with metadata.
 
+    No method reads, replaces, adds or deletes any other. The index may be one of `hancut index`.
+    """
 
-def all_of(conditions: Iterable[str]) -> str:
-    """Query syntax that holds where each of the conditions does."""
-    return " AND ".join(f"({condition})" for condition in conditions) or "*"
+    def __init__(self, index: SearchIndex, scope: Node = NO_CONDITION) -> None:
+        self._index = index
+        self._scope = scope
+        self._fields = fields = index.fields
+        self._indexed_keys = {*fields, *(name.partition(".")[0] for name in fields)}
+        self._texts = [name for name, field in fields.items() if field.kind == "text"]
+        self._floats = [name for name, field in fields.items() if field.kind == "float"]
+        if not self._texts:
+            raise SettingsError('a retriever needs an index with a text field, such as "text"')
+        self._text = next(name for name in ("text", "body", *self._texts) if name in self._texts)
 
+    def document(
+        self, key: str, text: str, metadata: Mapping[str, Any], searched: Iterable[str]
+    ) -> dict[str, Any]:
+        """The document of a chunk. The values of the `searched` keys are found like its text."""
+        metadata = plain(metadata)
+        document = {
+            name: value
+            for name, value in metadata.items()
+            if name in self._indexed_keys and name not in _OWN_KEYS
+        }
+        if STRINGS in self._fields:
+            document[STRINGS] = [
+                name
+                for name, value in metadata.items()
+                if isinstance(value, str) and field_name(name) in self._fields
+            ]
+        document |= {"id": plain(key), self._text: text, "metadata": metadata}
+        unsearched = (name for name in searched if field_name(name) not in self._texts)
+        values = [value for name in unsearched for value in as_list(metadata.get(name))]
+        if context := "\n".join(str(value) for value in values if value is not None):
+            document |= {self._text: [text, context], _HAS_CONTEXT: True}
+        self._check_numbers(document)
+        return document
 
-def any_of(conditions: Iterable[str]) -> str:
-    """Query syntax that holds where one of the conditions does."""
-    return " OR ".join(f"({condition})" for condition in conditions) or negated("*")
+    def add(self, documents: list[dict[str, Any]]) -> None:
+        """Add or replace all the documents or none, and commit."""
+        if self._scope != NO_CONDITION:
+            with TantivyIndex.create(None, self._fields, self._index.analyzer) as trial:
+                trial.add(documents)
+            for key in trial.ids(filter=Bool(must=(negated(self._scope),))):
+                raise DocumentError(f"the chunk {key!r} does not pass the retriever's own filter")
+        with self._changing():
+            if self._scope != NO_CONDITION:
+                for hit in self._among([d["id"] for d in documents], negated(self._scope)):
+                    raise DocumentError(
+                        f"the id {hit.id!r} belongs to a chunk outside the retriever's own filter"
+                    )
+            self._index.add(documents)
 
+    def delete(self, ids: object, condition: Node) -> list[str]:
+        """Delete the chunks that meet a condition and have any `ids` given. Returns their ids."""
+        if ids is None and condition == NO_CONDITION:
+            raise QueryError("the filter has no condition, and would delete every chunk")
+        plan = all_of([self._scope, condition])
+        with self._changing():
+            if ids is None:
+                found = list(self._index.ids(filter=Bool(must=(plan,))))
+            else:
+                found = [str(hit.id) for hit in self._among(ids, plan)]
+            self._index.delete(found)
+        return found
 
-def negated(condition: str) -> str:
-    """Query syntax that holds where the condition does not."""
-    return f"* AND NOT ({condition})"
+    def get(self, ids: object) -> list[Chunk]:
+        """The chunks that have these ids, in that order."""
+        return list(map(self._read, self._among(ids, self._scope)))
 
+    def search(self, text: str, limit: int, condition: Node = NO_CONDITION) -> list[Chunk]:
+        """The best chunks for a question."""
+        plan = all_of([self._scope, condition])
+        where = None if plan == NO_CONDITION or not text.strip() else Bool(must=(plan,))
+        return list(map(self._read, self._index.search(text, limit, filter=where)))
 
-def as_list(value: Any) -> list[Any]:
-    """The items of a collection, or else the value alone."""
-    return list(value) if isinstance(value, list | tuple | set | frozenset) else [value]
+    @contextmanager
+    def _changing(self) -> Iterator[None]:
+        """A block in which what is read is current, and on tantivy stays so."""
+        self._index.commit()
+        with self._index:
+            self._index.delete([])  # Becomes the writer.
+            yield
 
+    def _among(self, ids: object, condition: Node) -> list[Hit]:
+        listed = ids if isinstance(ids, Iterable) and not isinstance(ids, str | bytes) else [ids]
+        keys = list(dict.fromkeys(read_id(plain(key), "an id") for key in listed))
+        where = Bool(must=(OneOf("id", list(keys)), condition))
+        hits = {read_id(h.id, "an id"): h for h in self._index.search("", len(keys), filter=where)}
+        return [hits[key] for key in keys if key in hits]
 
-def _quoted(value: object) -> str:
-    if not isinstance(value, str | int | float | date):
-        raise QueryError(f"a filter compares with a string, number or date, not {value!r:.60}")
-    text = str(value).lower() if isinstance(value, bool) else str(value)
-    return '"' + re.sub(r'["\\]', r"\\\g<0>", text) + '"'
+    def _check_numbers(self, document: dict[str, Any]) -> None:
+        for name in self._floats:
+            for value in (exact("float", given) for given in as_list(look_up(document, name))):
+                if isinstance(value, int) and nearest("float", value) != value:
+                    raise DocumentError(
+                        f"chunk {document['id']!r}: the float field {name!r} would round {value}; "
+                        f'make an index with fields={{{name!r}: "integer"}}'
+                    )
 
-
-def _can_name_a_field(key: object) -> bool:
-    return isinstance(key, str) and key.isprintable() and key[:1] not in "+-"
-
-
-def _kind(values: list[object]) -> str | None:
-    """Numbers are floats where that is exact, so that a later chunk may have a fraction."""
-    if values and all(isinstance(value, date) for value in values):
-        return "date"
-    numbers = [v for v in values if isinstance(v, int | float) and not isinstance(v, bool)]
-    if values and len(numbers) == len(values) and max(map(abs, numbers)) < _EXACT_FLOATS:
-        return "float"
-    is_keyword = (isinstance(v, str | int) and len(str(v)) <= _LONGEST_KEYWORD for v in values)
-    return "keyword" if values and all(is_keyword) else None
+    def _read(self, hit: Hit) -> Chunk:
+        text, spans = "", list[tuple[int, int]]()
+        values = hit.highlights(self._text)
+        for number, value in enumerate(values[:-1] if _HAS_CONTEXT in hit.doc else values):
+            text += "\n" if number else ""
+            spans += [(len(text) + start, len(text) + end) for start, end in value.spans]
+            text += value.text
+        metadata = hit.doc.get("metadata")
+        if not isinstance(metadata, dict):
+            left_out = ("id", self._text, "headings", "checksum")
+            metadata = {key: value for key, value in hit.doc.items() if key not in left_out}
+        return Chunk(hit, text, metadata, spans)

@@ -19,7 +19,7 @@ from .text.typing import Complete
 from .values import plan_range, plan_values
 
 Boosts: TypeAlias = Iterable[str] | Mapping[str, float]
-Condition: TypeAlias = str | Mapping[str, object]
+Condition: TypeAlias = str | Mapping[str, object] | Bool
 Filter: TypeAlias = Condition | Sequence[Condition]
 Match: TypeAlias = Literal["any", "all"] | float
 
@@ -71,6 +71,8 @@ class Planner:
 
     def filters(self, where: Filter) -> tuple[Node, ...]:
         """The conditions of a filter, which must all hold."""
+        if isinstance(where, Bool):  # The retrievers plan their own.
+            return (where,)
         if isinstance(where, str):
             return (self._syntax(where, is_filter=True),) if check_text(where).strip() else ()
         if isinstance(where, list | tuple):
