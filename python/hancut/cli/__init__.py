@@ -83,8 +83,8 @@ def _shown(message: str, arguments: Sequence[str]) -> str:
     """A message for the terminal, without the password of any address among the arguments."""
     for argument in arguments:
         if login := re.match(r"(?:[-\w]+=)?(?:\w*:?/+)?[^:/]+:(.+)@", argument):
-            # As a path, the address may have lost repeated slashes.
-            password = "/+".join(map(re.escape, re.split("/+", login[1])))
+            # As a path, the address may have lost repeated slashes, or have backslashes for them.
+            password = r"[/\\]+".join(map(re.escape, re.split("/+", login[1])))
             message = re.sub(f":{password}@", ":***@", message)
     return printable(message)
 

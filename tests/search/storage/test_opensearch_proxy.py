@@ -5,6 +5,7 @@ import http.client
 import json
 import os
 import shutil
+import socket
 import ssl
 import subprocess
 import threading
@@ -254,10 +255,17 @@ def test_tls_and_passwords(proxy, run, index_name):
     assert "s3cret" not in f"{raised.value} {raised.value.__cause__}"
 
 
+@pytest.fixture
+def closed_port():
+    with socket.socket() as reserved:
+        reserved.bind(("127.0.0.1", 0))
+        yield reserved.getsockname()[1]
+
+
 @pytest.mark.parametrize("scheme", ["", "//", "http://", "https:/", "HTTPS://"])
 @pytest.mark.parametrize("password", ["s3cret", "a//s3cret", "/s3cret@ b", "12/s3cret"])
-def test_a_password_in_an_address_goes_nowhere(run, scheme, password):
-    address = f"{scheme}admin:{password}@host.invalid:9200/news"
+def test_a_password_in_an_address_goes_nowhere(run, scheme, password, closed_port):
+    address = f"{scheme}admin:{password}@127.0.0.1:{closed_port}/news"
     for arguments in [
         ("index", address, "a.jsonl"),
         ("index", "notes", address),
