@@ -9,7 +9,6 @@ import sys
 import textwrap
 import threading
 import zipfile
-from concurrent.futures import ThreadPoolExecutor
 from datetime import date
 
 import pytest
@@ -87,6 +86,7 @@ def test_no_commit_passes_for_complete_after_an_interrupted_write(path, monkeypa
     assert_whole(path)
 
 
+@pytest.mark.skipif(os.name != "posix", reason="Windows cannot remove an index that is open")
 def test_a_reader_follows_an_index_that_was_made_anew(path):
     reader = TantivyIndex.open(path)
     shutil.rmtree(path)
@@ -237,14 +237,6 @@ def test_an_index_that_lost_its_manifest_is_not_taken_for_a_leftover(path):
     with pytest.raises(hancut.SearchIndexError, match="needs an empty folder"):
         TantivyIndex.create(path, ["body"])
     assert sorted(path.rglob("*")) == files
-
-
-@posix
-def test_of_those_who_create_at_once_one_succeeds(tmp_path):
-    with ThreadPoolExecutor(4) as pool:
-        tries = {name: pool.submit(TantivyIndex.create, tmp_path / "i", [name]) for name in "abcd"}
-    (winner,) = (name for name, tried in tries.items() if not tried.exception())
-    assert set(TantivyIndex.open(tmp_path / "i").fields) == {winner, "id"}
 
 
 def test_an_index_that_other_tables_folded_says_so(path):

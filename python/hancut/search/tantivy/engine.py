@@ -18,6 +18,7 @@ from .folder import Generation
 from .forks import ForkAware, never_free
 from .schema import ID, make_documents, make_schema
 from .snapshot import Snapshot
+from .windows import patiently
 
 _WRITER_MEMORY = 256_000_000
 _SEEN_BYTES = 1 << 24
@@ -45,7 +46,8 @@ class Engine(ForkAware):
     def index(self) -> tantivy.Index:
         """tantivy's handle, which needs the right to write to the folder."""
         assert self.files is not None
-        return _manual(tantivy.Index.open(str(self.files.path)))
+        with self.files.opening():
+            return _manual(tantivy.Index.open(str(self.files.path)))
 
     def snapshot(self, *, reload: bool = False) -> Snapshot:
         """The documents as of the last commit by anyone."""
@@ -68,6 +70,12 @@ class Engine(ForkAware):
     def documents(self, batch: list[Checked]) -> list[tantivy.Document]:
         """Analyze a batch."""
         return make_documents(self.settings, batch)
+
+    def release(self) -> None:
+        """Close the files, which Windows cannot remove until then. A search opens them again."""
+        if self.files is not None:
+            self._latest = None
+            vars(self).pop("index", None)
 
     def _after_fork(self) -> None:
         # One of the parent's threads may have held a mutex inside the handle, so open another.
@@ -92,7 +100,7 @@ class Engine(ForkAware):
         try:
             index = self.index
             index.reload()
-        except ValueError:  # Even to read, tantivy writes a lock file.
+        except (OSError, ValueError):  # Even to read, tantivy writes a lock file.
             with files.linked(commit) as folder:
                 index = _manual(tantivy.Index.open(folder))
         searcher = index.searcher()
@@ -110,7 +118,7 @@ class Writer(ForkAware):
         self.engine = engine
         self.has_added = False
         self._seen = bytearray(_SEEN_BYTES)
-        self._writer = _lock(engine.index)
+        self._writer = _lock(engine)
         try:
             # Verified again, because a merge would give damaged data a new checksum.
             self._committed = engine.snapshot(reload=True).searcher
@@ -145,7 +153,7 @@ class Writer(ForkAware):
 
     def commit(self) -> None:
         """Make the changes durable."""
-        self._writer.commit()
+        patiently(lambda: self._writer.commit())  # A traceback would keep a bound method.
         self.engine.share()
 
     def finish(self) -> None:
@@ -158,7 +166,9 @@ class Writer(ForkAware):
     def abandon(self) -> None:
         """Give up the lock and anything uncommitted, even if a traceback keeps this object."""
         del self._writer
+        vars(self).pop("_committed", None)
         self.engine.share()
+        self.engine.release()
 
     def _after_fork(self) -> None:
         never_free(vars(self).get("_writer"))
@@ -170,13 +180,13 @@ def _manual(index: tantivy.Index) -> tantivy.Index:
     return index
 
 
-def _lock(index: tantivy.Index) -> tantivy.IndexWriter:
+def _lock(engine: Engine) -> tantivy.IndexWriter:
     deadline = time.monotonic() + _LOCK_SECONDS
     while True:
         try:
-            return index.writer(_WRITER_MEMORY)
-        except ValueError as error:
-            if "LockBusy" not in str(error):
+            return engine.index.writer(_WRITER_MEMORY)
+        except (BlockingIOError, ValueError) as error:
+            if isinstance(error, ValueError) and "LockBusy" not in str(error):
                 raise
         if time.monotonic() > deadline:
             raise SearchIndexError(

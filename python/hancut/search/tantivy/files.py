@@ -10,10 +10,12 @@ import tempfile
 import time
 import zlib
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import AbstractContextManager, contextmanager, nullcontext, suppress
+from functools import cached_property
 from pathlib import Path
 
 from .folder import SETTINGS
+from .windows import IS_WINDOWS, Copies, locked
 
 _COMMIT = "meta.json"
 _PARTS = ("fast", "fieldnorm", "idx", "pos", "store", "term")
@@ -87,14 +89,27 @@ class Files:
                 raise DamageError(name)
         self._verified = verified
 
+    def opening(self) -> AbstractContextManager[None]:
+        """A block in which tantivy may open the folder. On Windows that would fail any writer."""
+        return locked(self.path / ".tantivy-writer.lock", 0.1) if IS_WINDOWS else nullcontext()
+
     @contextmanager
     def linked(self, commit: Commit) -> Iterator[str]:
-        """A temporary folder of links to a commit's files, where tantivy may put its lock."""
+        """A temporary folder with a commit's files, where tantivy may put its lock."""
+        with (self._copies.of if IS_WINDOWS else self._links)(commit.files) as folder:
+            (folder / _COMMIT).write_bytes(commit.content)
+            yield str(folder)
+
+    @cached_property
+    def _copies(self) -> Copies:
+        return Copies(self.path)
+
+    @contextmanager
+    def _links(self, names: list[str]) -> Iterator[Path]:
         with tempfile.TemporaryDirectory(prefix="hancut-") as folder:
-            Path(folder, _COMMIT).write_bytes(commit.content)
-            for name in commit.files:
+            for name in names:
                 Path(folder, name).symlink_to(self.path / name)
-            yield folder
+            yield Path(folder)
 
 
 def _is_whole(path: Path) -> bool:

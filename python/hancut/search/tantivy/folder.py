@@ -14,7 +14,7 @@ import re
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager, nullcontext, suppress
 from pathlib import Path
 from typing import NamedTuple
 
@@ -22,10 +22,12 @@ from hancut._errors import HancutError, SearchIndexError
 from hancut.search._settings import FORMAT_VERSION, Settings, check_version
 
 from .forks import ForkAware, let_go_of
+from .windows import DELETED_ON_CLOSE, locked, patiently
 
 _MANIFEST = "hancut.json"
 SETTINGS = "settings.zip"
 _FIRST = "generation-1"
+_CLAIM = ".hancut-create.lock"
 _WITHOUT_DOCUMENTS = re.compile(
     r"settings\.zip|(hancut|meta|\.managed)\.json|\.tantivy-\w+\.lock|\.tmp\w{6}"
 )
@@ -80,13 +82,12 @@ class Folder(ForkAware):
         """Whether anything is here but an index, or what an interrupted `create` leaves."""
         if self.holds_index() or not self.path.exists():
             return False
-        try:
-            names = os.listdir(self.path)
-            if names == [_FIRST]:
-                return not all(map(_WITHOUT_DOCUMENTS.fullmatch, os.listdir(self.path / _FIRST)))
-            return bool(names)
-        except NotADirectoryError:
+        if not self.path.is_dir():
             return True
+        names = [name for name in os.listdir(self.path) if name != _CLAIM]
+        if names == [_FIRST] and (self.path / _FIRST).is_dir():
+            return not all(map(_WITHOUT_DOCUMENTS.fullmatch, os.listdir(self.path / _FIRST)))
+        return bool(names)
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
@@ -104,7 +105,7 @@ class Folder(ForkAware):
     def current(self) -> Generation:
         """The generation in use."""
         try:
-            with open(self._manifest, "rb", buffering=0) as file:
+            with patiently(lambda: open(self._manifest, "rb", buffering=0)) as file:
                 manifest = json.loads(file.read().decode())
             check_version(manifest["format"], self.path)
             return Generation(operator.index(manifest["generation"]), manifest["token"])
@@ -134,7 +135,7 @@ class Folder(ForkAware):
         _write(draft, f"{json.dumps(manifest)}\n".encode())
         _sync_folder(draft.parent)
         _sync_folder(self.path)
-        draft.replace(self._manifest)
+        patiently(lambda: draft.replace(self._manifest))
         _sync_folder(self.path)
 
     def remove_all_but_current(self) -> None:
@@ -154,15 +155,19 @@ def _is_address(path: str) -> bool:
 
     Taking it for a folder would put a password in the folder's name and in messages.
     """
-    found = re.match(r"[A-Za-z]{2,}:/|[\w.-]+:\d+/|/*[^/:]+:.*@[^/]*", os.path.splitdrive(path)[1])
-    return found is not None and not os.path.exists(found[0])
+    if os.path.splitdrive(path)[0].endswith(":"):
+        return False
+    found = re.match(r"[A-Za-z]{2,}:/|[\w.-]+:\d+/|/*[^/:]+:.*@[^/]*", path.replace(os.sep, "/"))
+    # Windows would look for a folder that starts with two slashes on the network.
+    return found is not None and (found[0].startswith("//") or not os.path.exists(found[0]))
 
 
 @contextmanager
 def _locked(folder: Path) -> Iterator[None]:
-    """Lock a folder, where the system can. A killed process gives the lock up."""
+    """Lock a folder. A killed process gives the lock up."""
     if sys.platform == "win32":
-        yield
+        with locked(folder / _CLAIM, 60, DELETED_ON_CLOSE) if folder.is_dir() else nullcontext():
+            yield
         return
     import fcntl
 

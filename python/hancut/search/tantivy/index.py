@@ -133,7 +133,12 @@ class TantivyIndex(SearchIndex, ForkAware):
             writer, self._writer = self._writer, None
             if writer is not None:
                 writer.abandon()
-            self._end_reindexing()
+            replaced, self._replaced = self._replaced, None
+            if replaced is not None:
+                try:
+                    self._tidy()
+                finally:
+                    replaced.abandon()
 
     def reindex(self, analyzer: Analyzer | None = None, *, commit: bool = True) -> None:
         """Commit, then analyze every stored document again, with `analyzer` if one is given.
@@ -245,6 +250,7 @@ class TantivyIndex(SearchIndex, ForkAware):
                     raise
                 continue
             if is_current(engine):
+                self._tidy()
                 return writer
             self._writer = None
             writer.abandon()
@@ -254,8 +260,6 @@ class TantivyIndex(SearchIndex, ForkAware):
         from .engine import Writer
 
         settings = Settings.new(old.settings.fields, analyzer or old.settings.analyzer)
-        if self._folder is not None:
-            self._folder.remove_all_but_current()
         engine = _begin(self._folder, Generation.new(old.generation.number + 1), settings)
         self._writer = Writer(engine)
         for batch in checked_batches(old.snapshot().documents(), settings.fields):
@@ -266,17 +270,15 @@ class TantivyIndex(SearchIndex, ForkAware):
         if self._folder is not None:
             self._folder.switch(engine.generation)
         self._engine = engine
-        self._end_reindexing()
-
-    def _end_reindexing(self) -> None:
-        """Remove whichever generation is not the current one."""
         replaced, self._replaced = self._replaced, None
         if replaced is not None:
-            try:
-                if self._folder is not None:
-                    self._folder.remove_all_but_current()
-            finally:
-                replaced.abandon()
+            replaced.abandon()  # The new generation's lock keeps other writers out now.
+        self._tidy()
+
+    def _tidy(self) -> None:
+        """With the write lock, remove the generations that were replaced or never finished."""
+        if self._folder is not None:
+            self._folder.remove_all_but_current()
 
 
 def _lists_terms(plan: Node, fields: dict[str, Field]) -> bool:
