@@ -26,6 +26,7 @@ from ._errors import (
 from ._models.model import Model
 from ._models.tagger import Tagger
 from ._native import Token, WordColumn, __version__
+from ._native import Unforked as _Unforked
 
 if TYPE_CHECKING:
     from ._analysis.analyzer import Analyzer, TokenStream
@@ -116,7 +117,9 @@ _METHODS = ("cut", "join", "tag", "tokenize")
 def __getattr__(name: str) -> Any:
     if name not in _LAZY and name not in _METHODS:
         raise AttributeError(f"module 'hancut' has no attribute {name!r}")
-    home = importlib.import_module(_LAZY[name], __name__) if name in _LAZY else default_segmenter()
+    with _Unforked():
+        lazy = _LAZY.get(name)
+        home = importlib.import_module(lazy, __name__) if lazy else default_segmenter()
     value = globals()[name] = getattr(home, name)
     return value
 

@@ -1,6 +1,8 @@
 """Arrow columns in and out, and one long text on several threads."""
 
 import random
+import subprocess
+import sys
 
 import duckdb
 import pandas as pd
@@ -82,3 +84,44 @@ def test_threads_share_a_long_text_without_changing_its_words(words, mode):
     for offsets in "char", "utf16":
         whole = [segmenter.tokenize(text, mode, offsets) for text in texts]
         assert segmenter.tokenize_batch(texts, 2, mode=mode, offsets=offsets) == whole
+
+
+STREAMS = {
+    "scanner": """
+import time, pyarrow as pa, pyarrow.dataset as ds
+batches = (time.sleep(0.1) or pa.record_batch({"text": ["咖啡的产地"]}) for _ in range(3))
+stream = ds.Scanner.from_batches(batches, schema=pa.schema({"text": pa.string()})).to_reader()
+""",
+    "polars": """
+import polars as pl
+text = pl.col("text").map_elements(str.strip, return_dtype=pl.String)
+stream = pl.LazyFrame({"text": ["咖啡的产地"] * 3}).select(text).collect_batches()
+""",
+}
+
+
+@pytest.mark.parametrize("producer", STREAMS)
+def test_a_stream_whose_threads_need_the_gil(producer):
+    check = "import hancut; assert len(hancut.Segmenter().cut_column(stream)) == 3"
+    subprocess.run([sys.executable, "-c", STREAMS[producer] + check], check=True, timeout=120)
+
+
+@pytest.mark.parametrize("kind", ["", "large_", "_view"])
+@pytest.mark.parametrize("bad", ["产地".encode()[:-1], b"\xed\xa0\x80", b"\xff" * 40])
+def test_bytes_that_are_not_utf8_are_refused(kind, bad):
+    binary, string = (
+        getattr(pa, name + kind if kind == "_view" else kind + name)()
+        for name in ("binary", "string")
+    )
+    column = pa.array([b"a", None, bad, b"b"], binary).view(string)
+    for cut in SEGMENTER.cut_column, hancut.Analyzer().terms_column:
+        with pytest.raises(ValueError, match="row 2 of the column is not UTF-8"):
+            cut(column)
+    assert pa.array(SEGMENTER.cut_column(column[3:])).to_pylist() == [["b"]]
+
+
+@pytest.mark.parametrize("lists", [pa.list_, pa.large_list])
+@pytest.mark.parametrize("strings", [pa.string(), pa.large_string()])
+def test_the_type_that_is_asked_for(lists, strings):
+    words = pa.array(SEGMENTER.cut_column(pa.array(["咖啡的产地", None])), type=lists(strings))
+    assert (words.type, words.to_pylist()) == (lists(strings), [["咖啡", "的", "产地"], None])

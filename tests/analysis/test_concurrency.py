@@ -67,3 +67,35 @@ segmenter.join_batch(texts, threads=2)
     result = subprocess.run([sys.executable, "-c", script], capture_output=True, timeout=120)
     assert result.returncode == -signal.SIGINT
     assert b"KeyboardInterrupt" in result.stderr
+
+
+FORKS = """
+import os, signal, threading, time, hancut
+threading.Thread(target=(work := lambda: {work}), daemon=True).start()
+children = []
+for _ in range(6):
+    if not (child := os.fork()):
+        signal.alarm(60)
+        work()
+        os._exit(0)
+    children.append(child)
+    time.sleep(0.004)
+print([os.waitpid(child, 0)[1] for child in children], flush=True)
+os._exit(0)
+"""
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+@pytest.mark.parametrize(
+    "work",
+    [
+        'hancut.Analyzer().terms_batch(["南京市长江大桥"] * 3000)',
+        'hancut.pinyin("重庆银行" * 6000)',
+        'hancut.keywords("南京市长江大桥。" * 3000)',
+        'hancut.tag("南京市长江大桥。" * 3000)',
+        "hancut.highlight",
+    ],
+)
+def test_a_child_that_is_forked_during_another_threads_first_call(work):
+    command = [sys.executable, "-W", "ignore", "-c", FORKS.format(work=work)]
+    assert subprocess.check_output(command).strip() == b"[0, 0, 0, 0, 0, 0]"

@@ -10,6 +10,7 @@ __all__ = [
     "Decoder",
     "Segmenter",
     "Token",
+    "Unforked",
     "UserWords",
     "WordColumn",
     "__version__",
@@ -25,6 +26,12 @@ __all__ = [
 
 __version__: str
 MAX_TEXT_LENGTH: int
+
+@final
+class Unforked:
+    def __new__(cls) -> Self: ...
+    def __enter__(self) -> None: ...
+    def __exit__(self, *_error: object) -> None: ...
 
 @final
 class Decoder:

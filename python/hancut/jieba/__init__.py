@@ -16,7 +16,7 @@ from typing import IO, TYPE_CHECKING, Any
 from hancut._analysis.segmenter import Segmenter
 from hancut._errors import DictionaryError
 from hancut._files import StrPath, read_text, utf8_pieces
-from hancut._native import UserWords
+from hancut._native import Unforked, UserWords
 
 if TYPE_CHECKING:
     from . import analyse as analyse
@@ -158,7 +158,8 @@ def disable_parallel() -> None:
 
 def __getattr__(name: str) -> Any:
     if name in ("analyse", "posseg"):
-        return importlib.import_module(f"{__name__}.{name}")
+        with Unforked():
+            return importlib.import_module(f"{__name__}.{name}")
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

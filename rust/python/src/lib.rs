@@ -4,6 +4,7 @@ mod analysis;
 mod batch;
 mod encoding;
 mod error;
+mod forks;
 mod keywords;
 mod model;
 mod objects;
@@ -42,6 +43,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<batch::column::WordColumn>()?;
     module.add_class::<segmenter::user_words::PyUserWords>()?;
     module.add("Token", objects::token::Token::class(py)?)?;
+    forks::register(module)?;
     // Listed in sys.modules too, so that they can be imported and their classes pickled.
     let modules = py.import("sys")?.getattr("modules")?;
     for (name, register) in SUBMODULES {

@@ -5,9 +5,9 @@ use std::thread::LocalKey;
 
 use hancut_core::text::join;
 use hancut_core::{Mode, Piece, Scratch, Segmenter, Span};
-use pyo3::marker::Ungil;
 use pyo3::prelude::*;
 
+use crate::forks;
 use crate::objects::strings::Text;
 
 /// From this many characters on, other Python threads run meanwhile. Below it, taking the GIL
@@ -37,12 +37,12 @@ pub fn with_kept<T: Default, R>(
 
 /// Does work on `length` characters, without the GIL if that is long.
 #[inline]
-pub fn detach_if_long<R: Ungil>(
+pub fn detach_if_long<R: Send>(
     py: Python<'_>,
     length: usize,
-    work: impl Ungil + FnOnce() -> R,
+    work: impl Send + FnOnce() -> R,
 ) -> R {
-    if length < RELEASE_GIL_FROM { work() } else { py.detach(work) }
+    if length < RELEASE_GIL_FROM { work() } else { forks::detach(py, work) }
 }
 
 /// A text, its words, and the memory that cutting it takes.

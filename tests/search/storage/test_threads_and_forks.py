@@ -7,7 +7,7 @@ import sys
 import textwrap
 import threading
 import time
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 
 import pytest
@@ -84,31 +84,59 @@ def test_a_commit_says_so_if_changes_outside_a_block_were_discarded(index, added
     assert list(index.ids()) == ["good"]
 
 
-def test_a_block_that_waits_for_another_does_not_hang(index, monkeypatch):
+def succeed(index):
+    with index:
+        index.add({"id": "inner"})
+
+
+def add_and_commit(index):
+    index.add({"id": "inner"})
+    index.commit()
+
+
+@pytest.mark.parametrize(
+    "work", [succeed, add_and_commit, TantivyIndex.commit, TantivyIndex.reindex]
+)
+def test_a_thread_that_a_block_waits_for_gives_up_and_commits_nothing(index, monkeypatch, work):
     monkeypatch.setattr("hancut.search.tantivy.turns.PATIENCE", 0.05)
+    with suppress(KeyError), index:
+        index.add({"id": "half"})
+        with pytest.raises(hancut.SearchIndexError, match="another thread's `with index:` block"):
+            elsewhere(work, index)
+        raise KeyError
+    assert list(index.ids()) == []
 
-    def succeed():
-        with index:
-            index.add({"id": "inner"})
 
-    def outer(work, *arguments):
-        with index:
-            index.add({"id": work.__name__})
-            elsewhere(work, *arguments)
+@pytest.mark.parametrize("deleted_by", ["the block", "its worker"])
+@pytest.mark.parametrize("work", [succeed, TantivyIndex.commit, TantivyIndex.reindex])
+def test_a_failed_block_is_not_committed_by_another_thread(index, work, deleted_by):
+    with index:
+        index.add({"id": "old"})
+    with ThreadPoolExecutor(1) as pool:
+        with suppress(KeyError), index:
+            index.delete("old") if deleted_by == "the block" else elsewhere(index.delete, "old")
+            upkeep = pool.submit(work, index)
+            assert wait([upkeep], 0.2).not_done
+            raise KeyError
+        # A worker's loss is reported to the next thread that commits.
+        assert (upkeep.exception() is None) == (deleted_by == "the block")
+    assert index.get("old") == {"id": "old"}
 
-    outer(succeed)
-    with pytest.raises(hancut.SearchIndexError, match="another thread"):
-        outer(fail, index, {"id": "half"})
-    assert list(index.ids()) == ["inner", "succeed"]
+
+@pytest.mark.parametrize("work", [succeed, add_and_commit])
+def test_a_block_that_only_holds_the_index_open_keeps_nobody_waiting(index, work):
+    with index:
+        elsewhere(work, index)
+        assert list(index.ids()) == ["inner"]
 
 
 def test_a_block_may_end_in_another_thread(index):
-    started = threading.Thread(target=index.__enter__)
+    started = threading.Thread(target=lambda: index.__enter__().add({"id": 0}))
     started.start()
     started.join()
     index.add({"id": 1})
     elsewhere(index.__exit__, None, None, None)
-    assert len(index) == 1
+    assert len(index) == 2
 
 
 @pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
@@ -161,3 +189,23 @@ def test_a_child_can_write_whenever_it_was_forked(index, tmp_path):
     command = [sys.executable, "-W", "ignore", "-c", textwrap.dedent(code), tmp_path / "index"]
     subprocess.run(command, check=True)
     assert len(index) == 20
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_child_that_is_forked_while_another_thread_makes_the_first_index():
+    code = """
+        import os, signal, threading, time, hancut.search
+        def work():
+            with hancut.search.TantivyIndex.create(None, ["body"]) as index:
+                index.add({"id": 1, "body": "长江大桥"})
+            assert index.search("大桥")
+        threading.Thread(target=work).start()
+        for _ in range(8):
+            if os.fork() == 0:
+                signal.alarm(60)
+                work()
+                os._exit(0)
+            time.sleep(0.004)
+        assert [os.wait()[1] for _ in range(8)] == [0] * 8
+    """
+    subprocess.run([sys.executable, "-W", "ignore", "-c", textwrap.dedent(code)], check=True)

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import time
-from functools import cached_property
 from pathlib import Path
 
 import tantivy
@@ -36,18 +35,25 @@ class Engine(ForkAware):
         self.generation = generation
         self.schema = make_schema(settings)
         self.files = None if path is None else Files(path)
+        self._index: tantivy.Index | None = None
         self._latest: tuple[bytes, Snapshot] | None = None
         super().__init__()
         if new:
-            self.index = _manual(tantivy.Index(self.schema, None if path is None else str(path)))
+            self._index = _manual(tantivy.Index(self.schema, None if path is None else str(path)))
             self.share()
 
-    @cached_property
+    @property
     def index(self) -> tantivy.Index:
         """tantivy's handle, which needs the right to write to the folder."""
-        assert self.files is not None
-        with self.files.opening():
-            return _manual(tantivy.Index.open(str(self.files.path)))
+        if (index := self._index) is None:
+            assert self.files is not None
+            with self.files.opening():
+                index = self._index = _manual(tantivy.Index.open(str(self.files.path)))
+        return index
+
+    def writer(self) -> Writer:
+        """Take the write lock."""
+        return Writer(self)
 
     def snapshot(self, *, reload: bool = False) -> Snapshot:
         """The documents as of the last commit by anyone."""
@@ -75,12 +81,12 @@ class Engine(ForkAware):
         """Close the files, which Windows cannot remove until then. A search opens them again."""
         if self.files is not None:
             self._latest = None
-            vars(self).pop("index", None)
+            self._index = None
 
     def _after_fork(self) -> None:
         # One of the parent's threads may have held a mutex inside the handle, so open another.
         if self.files is not None:
-            vars(self).pop("index", None)
+            self._index = None
 
     def _load(self, files: Files, content: bytes) -> tuple[bytes, tantivy.Searcher]:
         """The last commit, verified. A writer may replace it, and remove its files, meanwhile."""

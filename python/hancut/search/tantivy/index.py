@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Self
 
 from hancut._analysis.analyzer import Analyzer
 from hancut._errors import QueryError, SearchIndexError
+from hancut._native import Unforked
 from hancut._pickles import public
 from hancut.search._documents import Document, checked_batches
 from hancut.search._fields import Field, FieldSpec, read_fields
@@ -34,7 +35,7 @@ class TantivyIndex(SearchIndex, ForkAware):
     """A Chinese search index on tantivy. Make one with `create` or `open`.
 
     It is the index's one writer from its first change until `commit`. Threads may share it: their
-    `with` blocks take turns, so that one that fails discards only its own changes.
+    `with` blocks take turns, so that each is committed or discarded whole.
 
     >>> with TantivyIndex.create(None, fields=["title", "body"]) as index:
     ...     index.add([{"id": "1", "title": "长江大桥", "body": "一九六八年通车"}])
@@ -106,7 +107,7 @@ class TantivyIndex(SearchIndex, ForkAware):
     def commit(self) -> None:
         """Make the changes so far durable and visible to searches, and let others write."""
         with self._turns.lock:
-            self._turns.take()
+            self._turns.wait_to_commit()
             self._turns.report_loss()
             if self._writer is not None or self._has_failed:
                 with self._writing() as writer:
@@ -177,6 +178,7 @@ class TantivyIndex(SearchIndex, ForkAware):
         traceback: TracebackType | None,
     ) -> None:
         with self._turns.lock:
+            self._turns.inherit()
             try:
                 if kind is None:
                     self.commit()
@@ -231,11 +233,10 @@ class TantivyIndex(SearchIndex, ForkAware):
                 # It may have stopped halfway. No later commit may pass for a complete one.
                 self.rollback()
                 self._has_failed = True
+                self._turns.take()  # Only a block's own rollback may clear its failure.
                 raise
 
     def _acquire(self) -> Writer:
-        from .engine import Writer
-
         def is_current(engine: Engine) -> bool:
             return self._folder is None or self._folder.current() == engine.generation
 
@@ -244,7 +245,7 @@ class TantivyIndex(SearchIndex, ForkAware):
             self._reader()
             engine = self._engine
             try:
-                self._writer = writer = Writer(engine)
+                self._writer = writer = engine.writer()
             except (OSError, ValueError):
                 if is_current(engine):
                     raise
@@ -257,11 +258,9 @@ class TantivyIndex(SearchIndex, ForkAware):
 
     def _rebuild(self, old: Engine, analyzer: Analyzer | None) -> None:
         """Start the generation after `old`, and give its writer every document."""
-        from .engine import Writer
-
         settings = Settings.new(old.settings.fields, analyzer or old.settings.analyzer)
         engine = _begin(self._folder, Generation.new(old.generation.number + 1), settings)
-        self._writer = Writer(engine)
+        self._writer = engine.writer()
         for batch in checked_batches(old.snapshot().documents(), settings.fields):
             self._writer.add(batch, engine.documents(batch))
 
@@ -290,14 +289,19 @@ def _lists_terms(plan: Node, fields: dict[str, Field]) -> bool:
     )
 
 
-def _begin(folder: Folder | None, generation: Generation, settings: Settings) -> Engine:
-    from .engine import Engine
+def _engine_class() -> type[Engine]:
+    """tantivy is imported on first use, since highlighting and the other engines do without it."""
+    with Unforked():
+        from .engine import Engine
+    return Engine
 
+
+def _begin(folder: Folder | None, generation: Generation, settings: Settings) -> Engine:
     if folder is None:
-        return Engine(settings, None, generation, new=True)
+        return _engine_class()(settings, None, generation, new=True)
     try:
         folder.begin(generation, settings)
-        return Engine(settings, folder.subfolder(generation), generation, new=True)
+        return _engine_class()(settings, folder.subfolder(generation), generation, new=True)
     except BaseException:
         shutil.rmtree(folder.subfolder(generation), ignore_errors=True)
         raise
@@ -305,15 +309,15 @@ def _begin(folder: Folder | None, generation: Generation, settings: Settings) ->
 
 def _follow(folder: Folder, engine: Engine | None) -> tuple[Engine, Snapshot]:
     """The current generation and its last commit."""
-    from .engine import Engine
-
     with Reporting(f"cannot read the index at {folder.path}"):
         while True:
             generation = folder.current()
             try:
                 if engine is None or engine.generation != generation:
                     path = folder.subfolder(generation)
-                    engine = Engine(folder.settings(generation), path, generation, new=False)
+                    engine = _engine_class()(
+                        folder.settings(generation), path, generation, new=False
+                    )
                 return engine, engine.snapshot()
             except (OSError, ValueError):
                 # Reindexing may have removed that generation a moment ago.

@@ -1,20 +1,21 @@
 """How threads share an index's one transaction.
 
-tantivy can only commit or discard all pending changes. So `with` blocks take turns, and a failed
-one discards only its own. A change made outside a block joins whatever is pending, since it may
-be a block's worker that makes it. If another thread discards such a change, a commit says so.
+tantivy can only commit or discard all pending changes. So `with` blocks take turns, and no other
+thread commits while a block has its turn. A change made outside a block joins whatever is pending,
+since it may be a block's worker that makes it. If another thread discards it, a commit says so.
 """
 
 from __future__ import annotations
 
 import threading
+from collections.abc import Callable
 from threading import Thread, current_thread
 from weakref import WeakSet
 
 from hancut._errors import SearchIndexError
 
-PATIENCE = 10.0
-"""A block that has waited this many seconds joins the one before it, which may be awaiting it."""
+PATIENCE = 60.0
+"""A block that writes nothing for this many seconds may be awaiting those who wait for it."""
 
 
 class Turns:
@@ -24,6 +25,8 @@ class Turns:
         self.lock = threading.Condition()
         self._blocks: list[Thread] = []
         self._owner: Thread | None = None
+        self._owner_has_written = False
+        self._writes = 0
         self._writers: set[Thread] = set()
         self._untold: WeakSet[Thread] = WeakSet()
         self._discarder: Thread | None = None
@@ -32,22 +35,43 @@ class Turns:
         """Start a block. It takes its turn only when it writes or commits."""
         self._blocks.append(current_thread())
 
+    def inherit(self) -> None:
+        """Take over a block to end it, as some frameworks do in another thread than its own."""
+        if self._blocks and (me := current_thread()) not in self._blocks:
+            starter = self._owner if self._owner in self._blocks else self._blocks[0]
+            self._blocks[self._blocks.index(starter)] = me
+            self._owner = me if self._owner is starter else self._owner
+
     def leave(self) -> None:
-        """End a block, which some frameworks do in another thread than they started it in."""
-        mine = current_thread() in self._blocks
-        if self._blocks:
-            self._blocks.remove(current_thread() if mine else self._blocks[0])
+        """End a block."""
+        if current_thread() in self._blocks:
+            self._blocks.remove(current_thread())
 
     def take(self) -> None:
         """In a block, wait until no other block has pending changes."""
         if current_thread() in self._blocks:
-            while self._owner not in (None, current_thread()) and self.lock.wait(PATIENCE):
-                pass
-            self._owner = current_thread()
+            self._wait(lambda: self._owner in (None, current_thread()))
+            self._owner, self._owner_has_written = current_thread(), True
+
+    def wait_to_commit(self) -> None:
+        """Wait until a commit would not cut another thread's block in two.
+
+        A block that only holds the index open does not keep threads from committing their own.
+        """
+        self.take()
+        me = current_thread()
+        self._wait(
+            lambda: (
+                self._owner in (None, me) or (me in self._writers and not self._owner_has_written)
+            )
+        )
 
     def note_write(self) -> None:
-        """Count this thread among the writers."""
+        """Count this thread among the writers. It may be working for the oldest block."""
         self._writers.add(current_thread())
+        self._writes += 1
+        if self._owner is None and self._blocks:
+            self._owner, self._owner_has_written = self._blocks[0], False
 
     def is_bystander(self) -> bool:
         """Whether the pending changes belong to another thread's block."""
@@ -76,3 +100,15 @@ class Turns:
             self._discarder = me
         self._owner, self._writers = None, set()
         self.lock.notify_all()
+
+    def _wait(self, is_free: Callable[[], bool]) -> None:
+        progress = None
+        while not is_free():
+            if progress == self._writes:
+                raise SearchIndexError(
+                    f"another thread's `with index:` block has kept its changes pending for "
+                    f"{PATIENCE:g} seconds without writing; if it waits for this thread, call "
+                    "`add` here without a block or a commit"
+                )
+            progress = self._writes
+            self.lock.wait_for(is_free, PATIENCE)

@@ -12,6 +12,7 @@ use pyo3::types::PyList;
 
 use crate::batch::{self, column, column::WordColumn};
 use crate::error::OrRaise;
+use crate::forks;
 use crate::objects::record::Record;
 use crate::objects::strings::Text;
 use crate::segmenter::PySegmenter;
@@ -117,7 +118,7 @@ impl PyAnalyzer {
                 Analyzer::with_tagger(&settings, segmenter.core(), tagger.map(PyTagger::core))?;
             Ok(Self { core, settings_json: settings.to_json() })
         };
-        py.detach(build).or_raise()
+        forks::detach(py, build).or_raise()
     }
 
     /// The tokens of `text`, with `text`, `start`, `end`, `position`, `position_length` and `type`.

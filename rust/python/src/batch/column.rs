@@ -6,11 +6,13 @@ use std::sync::Arc;
 
 use arrow_array::cast::AsArray;
 use arrow_array::ffi::{FFI_ArrowArray, FFI_ArrowSchema, from_ffi, to_ffi};
-use arrow_array::ffi_stream::ArrayStreamReader;
+use arrow_array::ffi_stream::{ArrayStreamReader, FFI_ArrowArrayStream};
 use arrow_array::{
-    Array, ArrayReader, ArrayRef, LargeListArray, LargeStringArray, NullArray, make_array,
+    Array, ArrayReader, ArrayRef, GenericStringArray, LargeListArray, LargeStringArray, NullArray,
+    OffsetSizeTrait, make_array,
 };
 use arrow_buffer::OffsetBuffer;
+use arrow_data::ArrayData;
 use arrow_schema::{ArrowError, DataType, Field};
 use hancut_core::Span;
 use hancut_core::text::{OffsetUnit, push_utf8};
@@ -33,16 +35,24 @@ pub struct WordColumn(LargeListArray);
 
 #[pymethods]
 impl WordColumn {
-    /// The interface lets a producer ignore the schema that is asked for.
+    /// The interface lets a producer ignore a schema that it cannot give.
     #[pyo3(signature = (requested_schema = None))]
     fn __arrow_c_array__<'py>(
         &self,
         py: Python<'py>,
-        requested_schema: Option<Bound<'py, PyAny>>,
+        requested_schema: Option<Bound<'py, PyCapsule>>,
     ) -> PyResult<(Bound<'py, PyCapsule>, Bound<'py, PyCapsule>)> {
-        let _ = requested_schema;
-        let (array, _) = to_ffi(&self.0.to_data()).map_err(arrow_error)?;
-        let field = Field::new("", self.0.data_type().clone(), true);
+        let mut data = self.0.to_data();
+        if let Some(capsule) = requested_schema {
+            // SAFETY: a capsule of this name holds a schema, which is only read.
+            let schema: &FFI_ArrowSchema =
+                unsafe { capsule.pointer_checked(Some(SCHEMA))?.cast().as_ref() };
+            if let Ok(wanted) = DataType::try_from(schema) {
+                data = narrowed(&data, &wanted).unwrap_or(data);
+            }
+        }
+        let (array, _) = to_ffi(&data).map_err(arrow_error)?;
+        let field = Field::new("", data.data_type().clone(), true);
         let schema = FFI_ArrowSchema::try_from(field).map_err(arrow_error)?;
         Ok((
             PyCapsule::new_with_value(py, schema, SCHEMA)?,
@@ -59,6 +69,24 @@ impl WordColumn {
     }
 }
 
+/// A large list or large strings as `wanted`, if that differs at most in the width of offsets.
+fn narrowed(data: &ArrayData, wanted: &DataType) -> Option<ArrayData> {
+    let children = match (data.child_data(), wanted) {
+        ([words], DataType::List(item) | DataType::LargeList(item)) => {
+            vec![narrowed(words, item.data_type())?]
+        }
+        ([], DataType::Utf8 | DataType::LargeUtf8) => Vec::new(),
+        _ => return None,
+    };
+    let mut buffers = data.buffers().to_vec();
+    if matches!(wanted, DataType::List(_) | DataType::Utf8) {
+        let offsets = data.buffer::<i64>(0).iter().map(|&offset| i32::try_from(offset).ok());
+        buffers[0] = offsets.collect::<Option<_>>()?;
+    }
+    let builder = data.clone().into_builder().data_type(wanted.clone());
+    builder.buffers(buffers).child_data(children).build().ok()
+}
+
 /// The words of some rows, as Arrow lays them out.
 pub struct Rows {
     bytes: Vec<u8>,
@@ -71,7 +99,7 @@ pub struct Rows {
 
 impl Rows {
     /// Has room for the words of `texts`, unless they overlap.
-    fn for_texts(texts: &[Option<&str>]) -> Self {
+    fn for_texts(texts: &[Option<&[u8]>]) -> Self {
         let size: usize = texts.iter().flatten().map(|text| text.len()).sum();
         let (bytes, mut word_offsets) = (Vec::with_capacity(size + BLOCK), vec![0]);
         word_offsets.reserve(size / 4);
@@ -120,20 +148,26 @@ pub fn map<Scratch: Default + Send>(
     let (mut all, mut waiting) = (Rows::for_texts(&texts), BTreeMap::new());
     for_each_chunk(
         column.py(),
-        texts.iter().map(|text| text.map_or(0, str::len)),
+        texts.iter().map(|text| text.map_or(0, <[u8]>::len)),
         threads,
         |(scratch, codes): &mut (Scratch, Vec<u32>), chunk| {
             let mut rows = Rows::for_texts(&texts[chunk.clone()]);
-            for text in &texts[chunk] {
+            for row in chunk {
+                // Arrow promises UTF-8, but its libraries let any bytes be viewed as strings.
+                let text = str::from_utf8(texts[row].unwrap_or_default()).map_err(|error| {
+                    PyValueError::new_err(format!("row {row} of the column is not UTF-8: {error}"))
+                })?;
                 codes.clear();
-                codes.extend(text.unwrap_or_default().chars().map(u32::from));
-                work(scratch, codes, &mut rows)?;
+                codes.extend(text.chars().map(u32::from));
+                if let Err(error) = work(scratch, codes, &mut rows) {
+                    return Ok(Err(error));
+                }
             }
-            Ok(rows)
+            Ok(Ok(rows))
         },
-        |chunk, rows: hancut_core::Result<Rows>| {
+        |chunk, rows: PyResult<hancut_core::Result<Rows>>| {
             // Chunks are joined while the other threads still work.
-            waiting.insert(chunk.start, rows.or_raise()?);
+            waiting.insert(chunk.start, rows?.or_raise()?);
             while let Some(rows) = waiting.remove(&(all.row_offsets.len() - 1)) {
                 all.append(&rows);
             }
@@ -158,11 +192,17 @@ fn import(column: &Bound<'_, PyAny>) -> PyResult<Vec<ArrayRef>> {
         let capsule = export.call0()?.cast_into::<PyCapsule>()?;
         let stream = capsule.pointer_checked(Some(STREAM))?.cast().as_ptr();
         // SAFETY: a capsule of this name holds a stream, which is moved out and marked released.
-        let reader = unsafe { ArrayStreamReader::from_raw(stream) }.map_err(arrow_error)?;
-        // Polars gives a column of no type a buffer, which the reader would refuse.
-        return match reader.field().data_type() {
-            DataType::Null => Ok(vec![Arc::new(NullArray::new(column.len()?))]),
-            _ => reader.collect::<Result<_, _>>().map_err(arrow_error),
+        let stream = unsafe { FFI_ArrowArrayStream::from_raw(stream) };
+        // The producer's own threads may need the GIL.
+        let chunks = column.py().detach(|| {
+            let reader = ArrayStreamReader::try_new(stream)?;
+            // Polars gives a column of no type a buffer, which the reader would refuse.
+            let has_type = reader.field().data_type() != &DataType::Null;
+            has_type.then(|| reader.collect()).transpose()
+        });
+        return match chunks.map_err(arrow_error)? {
+            Some(chunks) => Ok(chunks),
+            None => Ok(vec![Arc::new(NullArray::new(column.len()?))]),
         };
     }
     let Some(export) = column.getattr_opt("__arrow_c_array__")? else {
@@ -181,12 +221,12 @@ fn import(column: &Bound<'_, PyAny>) -> PyResult<Vec<ArrayRef>> {
     Ok(vec![make_array(data.map_err(arrow_error)?)])
 }
 
-fn read_strings<'a>(array: &'a ArrayRef, texts: &mut Vec<Option<&'a str>>) -> PyResult<()> {
+fn read_strings<'a>(array: &'a ArrayRef, texts: &mut Vec<Option<&'a [u8]>>) -> PyResult<()> {
     let first = texts.len();
     match array.data_type() {
-        DataType::Utf8 => texts.extend(array.as_string::<i32>()),
-        DataType::LargeUtf8 => texts.extend(array.as_string::<i64>()),
-        DataType::Utf8View => texts.extend(array.as_string_view()),
+        DataType::Utf8 => texts.extend(bytes_of(array.as_string::<i32>())),
+        DataType::LargeUtf8 => texts.extend(bytes_of(array.as_string::<i64>())),
+        DataType::Utf8View => texts.extend(array.as_string_view().bytes_iter().map(Some)),
         // DuckDB gives a table of one column.
         DataType::Struct(fields) if fields.len() == 1 => {
             read_strings(array.as_struct().column(0), texts)?;
@@ -206,6 +246,13 @@ fn read_strings<'a>(array: &'a ArrayRef, texts: &mut Vec<Option<&'a str>>) -> Py
     let nulls = array.nulls().into_iter().flatten().enumerate().filter(|&(_, valid)| !valid);
     nulls.for_each(|(at, _)| texts[first + at] = None);
     Ok(())
+}
+
+fn bytes_of<O: OffsetSizeTrait>(
+    array: &GenericStringArray<O>,
+) -> impl Iterator<Item = Option<&[u8]>> {
+    let ends = array.value_offsets().windows(2);
+    ends.map(|ends| array.value_data().get(ends[0].as_usize()..ends[1].as_usize()))
 }
 
 fn arrow_error(error: ArrowError) -> PyErr {

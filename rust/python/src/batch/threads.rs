@@ -11,6 +11,8 @@ use std::sync::mpsc;
 use pyo3::exceptions::{PyRuntimeError, PyValueError};
 use pyo3::prelude::*;
 
+use crate::forks::unforked;
+
 /// Enough chunks to keep the threads level, each long enough to be worth taking the GIL for.
 const CHUNKS_PER_THREAD: usize = 32;
 const MIN_CHUNK: usize = 8_000;
@@ -36,7 +38,7 @@ pub fn for_each_chunk<Scratch: Default + Send, Output: Send>(
     let next = AtomicUsize::new(0);
     let do_next = |scratch: &mut Scratch| {
         let chunk = chunks.get(next.fetch_add(1, Relaxed))?;
-        Some((chunk.clone(), work(scratch, chunk.clone())))
+        Some((chunk.clone(), unforked(|| work(scratch, chunk.clone()))))
     };
     std::thread::scope(|scope| {
         let (sender, mut receiver) = mpsc::sync_channel(4 * threads);

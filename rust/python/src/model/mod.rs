@@ -12,6 +12,7 @@ use hancut_core::{Method, Model, internal::hmm};
 use pyo3::prelude::*;
 
 use crate::error::OrRaise;
+use crate::forks;
 use crate::objects::strings::code_points;
 use crate::tagging::PyTagger;
 use hmm_tables::{Cells, PySettings};
@@ -90,7 +91,7 @@ impl PyModel {
     fn log_likelihood(&self, text: &Bound<'_, PyAny>) -> PyResult<f64> {
         let (py, text, characters) =
             (text.py(), code_points(text)?, self.0.characters().or_raise()?);
-        Ok(py.detach(|| {
+        Ok(forks::detach(py, || {
             let (mut atoms, mut columns) = (Atoms::default(), Vec::new());
             atoms.scan(&text);
             characters.score(&atoms.symbols, &[], &mut columns);

@@ -16,6 +16,7 @@ use pyo3::types::{PyBytes, PyInt, PyList, PyString};
 
 use crate::batch::{self, column, column::WordColumn};
 use crate::error::OrRaise;
+use crate::forks;
 use crate::model::PyModel;
 use crate::objects::string_cache::word_list;
 use crate::objects::strings::{Text, code_points, concatenate, new_string};
@@ -166,7 +167,7 @@ impl PySegmenter {
         with_workspace(text.len(), |space| {
             let Workspace { text: codes, words, scratch, joined } = space;
             let mut output = Vec::with_capacity(4 * text.len());
-            py.detach(|| {
+            forks::detach(py, || {
                 text.read_into(codes);
                 let newline = u32::from('\n');
                 for line in
@@ -224,7 +225,7 @@ impl PySegmenter {
     ) -> PyResult<Vec<(Bound<'py, PyList>, f64)>> {
         check_graph_text(Text::of(text)?.len()).or_raise()?;
         let (py, text) = (text.py(), code_points(text)?);
-        let cuts = py.detach(|| best_cuts(&self.0, &text, n)).or_raise()?;
+        let cuts = forks::detach(py, || best_cuts(&self.0, &text, n)).or_raise()?;
         cuts.iter().map(|(words, score)| Ok((word_list(py, &text, words)?, *score))).collect()
     }
 

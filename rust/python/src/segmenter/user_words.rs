@@ -11,6 +11,7 @@ use pyo3::prelude::*;
 use pyo3::types::{PyList, PyMapping, PyString, PyTuple};
 
 use crate::error::{OrRaise, wrong_type};
+use crate::forks;
 use crate::model::PyModel;
 use crate::objects::strings::{Text, code_points, new_string};
 
@@ -48,7 +49,7 @@ impl PyUserWords {
         let reading =
             role.map(str::parse).transpose().or_raise()?.map_or(Reading::Jieba, Reading::As);
         let words = read_dictionary(py, text, source, reading)?;
-        Ok(Self(py.detach(|| self.0.with(words))))
+        Ok(Self(forks::detach(py, || self.0.with(words))))
     }
 
     /// The role, frequency and tag of `word`.
@@ -98,7 +99,7 @@ pub fn read_dictionary(
     source: &str,
     reading: Reading,
 ) -> PyResult<Changes> {
-    let words = py.detach(|| file::parse(text, source, reading)).or_raise()?;
+    let words = forks::detach(py, || file::parse(text, source, reading)).or_raise()?;
     if let Some(warning) = &words.warning {
         PyErr::warn(py, &py.get_type::<PyUserWarning>(), &CString::new(warning.as_str())?, 3)?;
     }

@@ -17,6 +17,7 @@ use hancut_train::{
 use pyo3::prelude::*;
 
 use crate::error::{OrRaise, to_python};
+use crate::forks;
 use crate::model::PyModel;
 use crate::model::hmm_tables::PySettings;
 use crate::model::hmm_tables::{PlainChoice, plain_choices};
@@ -235,5 +236,5 @@ fn choices(
     text: &Bound<'_, PyAny>,
 ) -> PyResult<Vec<PlainChoice<'static>>> {
     let codes = code_points(text)?;
-    plain_choices(text.py().detach(|| nbest::choices(segmenter.core(), &codes)))
+    plain_choices(forks::detach(text.py(), || nbest::choices(segmenter.core(), &codes)))
 }
