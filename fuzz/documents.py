@@ -29,7 +29,7 @@ def check(data: bytes) -> None:
         path = Path(FOLDER.name, f"input{suffix}")
         path.write_bytes(data)
         try:
-            documents = list(sources.read(path, row_ids=len(data) % 2 == 0))
+            documents = list(sources.read(path, drafts=True, row_ids=len(data) % 2 == 0))
         except HancutError as error:
             if path.name not in str(error):
                 raise AssertionError("the error does not name the file") from error
@@ -37,6 +37,9 @@ def check(data: bytes) -> None:
         if suffix in PAGES:
             (page,) = documents
             check_document(page, FIELDS, 0)
+            for heading in page["headings"]:
+                if not page["body"].startswith(heading["text"], heading["start"]):
+                    raise AssertionError("a heading is not where it says")
 
 
 if __name__ == "__main__":

@@ -55,6 +55,10 @@ def test_broken_front_matter_is_named_and_still_read(broken):
 
 def test_what_only_looks_like_front_matter_stays_text():
     assert parse_markdown("---\n大桥通车\n\n---\n正文")["body"] == "大桥通车\n正文"
+    with pytest.warns(UserWarning, match="malformed"):
+        assert (
+            parse_markdown("---\n作者：张三\n\n大桥通车\n\n---\n正文")["body"] == "大桥通车\n正文"
+        )
     with pytest.warns(UserWarning, match="no closing ---"):
         assert "正文" in parse_markdown("---\ntitle: 桥\n\n正文")["body"]
 
@@ -100,6 +104,7 @@ def test_values_stay_as_written():
         ),
         ("{{< highlight html >}}\n<b>甲</b>\n{{< /highlight >}}乙", "html\n<b>甲</b>\n乙"),
         ('- ```js title="配置.js" {1,2}\n  a\n  ```', "配置.js\na"),
+        ("<?php 开头\n\n甲", "<?php 开头甲"),
         ("import 语句写作 'a'", "import 语句写作 'a'"),
     ],
 )

@@ -20,6 +20,7 @@ _OPENING = re.compile(
 _CLOSING = re.compile(r"^(?:---|\+\+\+|\.\.\.)[^\S\n]*$", re.MULTILINE)
 # Hexo needs no opening rule. Without a title and a second key, it could be a heading's underline.
 _UNOPENED = re.compile(r"(?=(?:.+\n)*?title:)(?=\w++:.*\n(?:(?:\w++:|[ \t]|- ).*\n)++---)")
+_PROSE = re.compile(r"^[^\s#-][^:：=\n]*$", re.MULTILINE)
 _ENTRY = re.compile(rf"^{_KEY}[:：=](.*(?:\n[\s-].*)*)", re.MULTILINE)
 
 
@@ -32,10 +33,12 @@ def split_front_matter(text: str, warn: Callable[[str], None]) -> tuple[Meta, st
         warn(f"the front matter has no closing {rule}, so it is read as text")
         return {}, text
     block = "\n".join(map(str.rstrip, text[opening.end() : closing.start()].split("\n")))
+    rest = text[closing.end() :]
     entries = _parse(block, is_toml=rule == "+++")
     if entries is None:
         warn("the front matter is malformed, so each of its keys is read on its own")
         entries = {key.strip(): _value(value) for key, value in _ENTRY.findall(block)}
+        rest = "\n\n".join([*_PROSE.findall(block), rest])
     meta: Meta = {}
     if isinstance(taxonomies := entries.get("taxonomies"), dict):  # Zola's tags
         entries = taxonomies | entries
@@ -44,7 +47,7 @@ def split_front_matter(text: str, warn: Callable[[str], None]) -> tuple[Meta, st
             meta[key] = [str(item) for item in value if not isinstance(item, list | dict)]
         elif not isinstance(value, dict) and value not in ("", "~", "null"):
             meta[key] = str(value).lower() if isinstance(value, bool) else str(value)
-    return meta, text[closing.end() :]
+    return meta, rest
 
 
 def _parse(block: str, is_toml: bool = False) -> dict[str, Any] | None:

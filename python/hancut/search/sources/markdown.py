@@ -58,7 +58,7 @@ _TEMPLATE_TAG = re.compile(r"[{<%\s-]*+([\w/.-]*+)(.*[^}>%\s/-])?", re.DOTALL)
 def render(markdown: str) -> str:
     """The HTML of a page without its front matter."""
     rendered = pyromark.html(_ADDITIONS.sub(_as_commonmark, markdown), options=_OPTIONS)
-    return _LEFT_OVER.sub(_without_marks, rendered)
+    return _LEFT_OVER.sub(_without_marks, rendered).replace("<?", "&lt;?")
 
 
 def _as_commonmark(found: re.Match[str]) -> str:

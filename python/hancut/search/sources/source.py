@@ -6,7 +6,7 @@ import hashlib
 import os
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
@@ -47,7 +47,7 @@ class ReadOptions(TypedDict, total=False):
     """How to read files. Each is also an option of `hancut index`."""
 
     encoding: str
-    exclude: str | Iterable[str] | None
+    exclude: str | Sequence[str] | None
     drafts: bool
     format: str | None
     id_field: str | None

@@ -134,7 +134,7 @@ class Table:
     def _checked(self, rows: Iterable[_Row], header: _Row, notes: dict[str, int]) -> Iterator[_Row]:
         """The rows that hold data. No quote swallows rows, and no table passes for one column."""
         is_single, lower_header = header.delimiter == ONE_COLUMN, [*map(str.lower, header.cells)]
-        marks = "" if self.delimiter or self.header_line or not is_single else DELIMITERS
+        marks = (self.delimiter or DELIMITERS) if is_single and not self.header_line else ""
         unquoted: dict[str, _Row] = {}
         for row in rows:
             if header.width > 1 and [*map(str.lower, row.cells)] == lower_header:
