@@ -6,6 +6,7 @@ pub(crate) mod atoms;
 pub mod encoding;
 pub(crate) mod fold;
 pub(crate) mod kind;
+pub mod numerals;
 pub(crate) mod symbol;
 
 use std::hint::select_unpredictable;
