@@ -12,6 +12,7 @@ from ._headings import Heading
 from ._highlight import Highlight, highlight
 from ._hits import Hit, Hits
 from ._index import SearchIndex
+from ._weights import Recency
 from .opensearch.bulk import RejectedDocumentsError
 from .opensearch.index import OpenSearchIndex
 from .tantivy.field import TantivyField
@@ -25,6 +26,7 @@ __all__ = [
     "Hit",
     "Hits",
     "OpenSearchIndex",
+    "Recency",
     "RejectedDocumentsError",
     "SearchIndex",
     "TantivyField",

@@ -15,7 +15,7 @@ from decimal import Decimal
 from typing import Literal, TypeAlias, cast, get_args
 from unicodedata import normalize
 
-from hancut._errors import SettingsError
+from hancut._errors import QueryError, SettingsError
 from hancut._pickles import public
 
 Value: TypeAlias = str | int | float
@@ -104,6 +104,13 @@ def read_fields(spec: FieldSpec) -> dict[str, Field]:
 def listed(names: Iterable[str]) -> str:
     """The names of fields for a message, without those that hancut keeps for itself."""
     return ", ".join(name for name in names if not name.startswith("$hancut:"))
+
+
+def named(fields: Mapping[str, Field], name: str) -> Field:
+    """The field that a search names."""
+    if name not in fields:
+        raise QueryError(f"there is no field {name!r}; the fields are {listed(fields)}")
+    return fields[name]
 
 
 def engine_field(name: str, part: Part = "value") -> str:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import operator
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from types import TracebackType
 from typing import Any, NamedTuple, Protocol, Self, TypeAlias
 
@@ -13,12 +13,13 @@ from hancut._analysis.analyzer import Analyzer
 from hancut._errors import LimitError, QueryError
 from hancut._pickles import public
 
-from ._documents import Document, as_given, read_id
-from ._fields import Field, Value, keyword, moment
+from ._documents import Document, as_given, field_values, read_id
+from ._fields import Field, Value, keyword, moment, named
 from ._hits import Facets, Highlighter, Hit, Hits
 from ._settings import Settings
+from ._weights import Recency, Weight
 from .query.limits import check_cost, check_text
-from .query.plan import Bool, Everything, Node, OneOf
+from .query.plan import Bool, Everything, Node, OneOf, Phrase, Text, wanted_leaves
 from .query.planner import Boosts, Filter, Match, Planner, Target
 from .suggestions.completion import suggest
 from .suggestions.correction import correct
@@ -37,6 +38,10 @@ class SortKey(NamedTuple):
     descending: bool
 
 
+BY_SCORE = SortKey("", True)
+"""The key `"_score"`. No field has its name."""
+
+
 @dataclass(frozen=True, slots=True)
 class Page:
     """Which hits are wanted: by score, or by the keys in `sort`."""
@@ -44,6 +49,7 @@ class Page:
     offset: int
     limit: int
     sort: tuple[SortKey, ...] = ()
+    weight: Weight | None = None
 
 
 class Reader(Target, Protocol):
@@ -114,6 +120,7 @@ class SearchIndex(ABC):
         match: Match | None = None,
         facets: FacetSpec | None = None,
         prefix: bool = False,
+        weight_by: str | Recency | None = None,
     ) -> Hits:
         """Search for plain text, as typed into a search box. No character is syntax.
 
@@ -125,16 +132,17 @@ class SearchIndex(ABC):
             filter: A dict from field to a value, a list of values or `Between`; or query syntax;
                 or a list of such filters. Every condition must hold.
             sort: A field to sort by in place of relevance: `"date"`, or `"-date"` to descend.
-                In a list of them, the later ones break ties.
+                In a list of them, the later ones break ties. `"_score"` stands for relevance.
             match: How many of the words a hit must hold: `"any"`, `"all"` or a share such as 0.75.
-                By default any, but all when hits are sorted.
+                By default any, but all when hits are sorted by a field first.
             facets: The fields whose values `Hits.facets` should count, or a dict from each to the
                 most values to return.
             prefix: Whether the last word may be unfinished, for a box that searches on each key.
+            weight_by: A number field such as sales, a date field or a `Recency`. Higher and later
+                values lift a hit's score, by at most half.
         """
-        return self._run(
-            Planner.plain, text, (limit, offset, sort), fields, filter, match, facets, prefix
-        )
+        page = limit, offset, sort, weight_by
+        return self._run(Planner.plain, text, page, fields, filter, match, facets, prefix)
 
     def query(
         self,
@@ -147,12 +155,14 @@ class SearchIndex(ABC):
         sort: Sort | None = None,
         match: Match | None = None,
         facets: FacetSpec | None = None,
+        weight_by: str | Recency | None = None,
     ) -> Hits:
         """Search with query syntax, such as `title:"长江大桥" -武汉 year:[1960 TO 1970]`.
 
         The other arguments are those of `search`. A malformed query raises `QueryError`.
         """
-        return self._run(Planner.query, query, (limit, offset, sort), fields, filter, match, facets)
+        page = limit, offset, sort, weight_by
+        return self._run(Planner.query, query, page, fields, filter, match, facets)
 
     def suggest(
         self,
@@ -244,7 +254,7 @@ class SearchIndex(ABC):
         self,
         read: Callable[[Planner, str, Filter | None], Node],
         text: str,
-        page: tuple[int, int, Sort | None],
+        page: tuple[int, int, Sort | None, str | Recency | None],
         fields: Boosts | None,
         where: Filter | None,
         match: Match | None,
@@ -253,9 +263,10 @@ class SearchIndex(ABC):
     ) -> Hits:
         reader = self._reader()
         settings = reader.settings
+        wanted = _read_page(settings.fields, *page)
         if match is None:
             # Without a ranking, nothing would keep a hit on one word from coming first.
-            match = "all" if page[2] else "any"
+            match = "any" if wanted.sort[:1] in ((), (BY_SCORE,)) else "all"
         complete = _documents(reader, fields, where).units_starting if prefix else None
         planner = Planner(
             settings.analyzer,
@@ -265,11 +276,10 @@ class SearchIndex(ABC):
             target=reader,
             complete=complete,
         )
-        wanted = _read_page(planner, *page)
         sizes = _read_facets(planner, facets or ())
         plan = read(planner, text, where)
         highlighter = Highlighter(settings.analyzer, settings.fields, plan)
-        found = reader.find(plan, wanted) if wanted.limit else []
+        found = _find(reader, plan, wanted) if wanted.limit else []
         hits = [Hit(document, score, highlighter) for score, document in found]
         counted = _count_values(reader, plan, sizes) if sizes else {}
         if len(hits) < wanted.limit and (hits or not wanted.offset):
@@ -296,7 +306,34 @@ def _documents(reader: Reader, fields: Boosts | None, where: Filter | None) -> D
     )
 
 
-def _read_page(planner: Planner, limit: int, offset: int, sort: Sort | None) -> Page:
+def _find(reader: Reader, plan: Node, page: Page) -> Sequence[tuple[float | None, dict[str, Any]]]:
+    """The hits of a page. Where all are equally relevant, as in a listing, fields alone decide."""
+    if not page.weight and BY_SCORE not in page.sort:
+        return reader.find(plan, page)
+    leaves = list(wanted_leaves(plan))
+    if len(leaves) != 1 or isinstance(leaves[0], Text | Phrase):
+        return reader.find(plan, page)
+    weight = page.weight
+    instead = (SortKey(weight.field, True),) if weight else ()
+    keys = (new for k in page.sort or (BY_SCORE,) for new in (instead if k == BY_SCORE else (k,)))
+    found = reader.find(plan, replace(page, sort=tuple(keys), weight=None))
+
+    def score(document: dict[str, Any]) -> float:
+        if weight is None:
+            return 1.0
+        values = field_values(document, weight.field, reader.settings.fields[weight.field].kind)
+        return weight.factor(float(values[0]) if values else None)
+
+    return [(score(document), document) for _, document in found]
+
+
+def _read_page(
+    fields: Mapping[str, Field],
+    limit: int,
+    offset: int,
+    sort: Sort | None,
+    weight_by: str | Recency | None,
+) -> Page:
     limit, offset = operator.index(limit), operator.index(offset)
     if limit < 0 or offset < 0:
         raise QueryError(f"limit and offset must be 0 or more, not {limit} and {offset}")
@@ -305,10 +342,18 @@ def _read_page(planner: Planner, limit: int, offset: int, sort: Sort | None) -> 
         if not isinstance(key, str):
             raise TypeError(f'a key of sort is a str such as "-price", not {type(key).__name__}')
         name = key.removeprefix("-")
-        if planner.field(name).kind == "text":
+        if name == "_score" and name not in fields:
+            if name != key:
+                raise QueryError('"_score" takes no sign: the best hits always come first')
+            keys.setdefault(name, BY_SCORE)
+        elif named(fields, name).kind == "text":
             raise QueryError(f"cannot sort by the text field {name!r}; a keyword field would do")
         keys.setdefault(name, SortKey(name, descending=name != key))
-    return Page(offset, limit, tuple(keys.values()))
+    order = tuple(keys.values())
+    if weight_by is not None and order and BY_SCORE not in order:
+        raise QueryError('weight_by changes scores, which this order ignores: add "_score" to sort')
+    weight = None if weight_by is None else Weight.read(weight_by, fields)
+    return Page(offset, limit, () if order == (BY_SCORE,) else order, weight)
 
 
 def _read_facets(planner: Planner, facets: FacetSpec) -> dict[str, int]:

@@ -10,7 +10,7 @@ from datetime import UTC, date, datetime
 import pytest
 
 import hancut
-from hancut.search import Between
+from hancut.search import Between, TantivyIndex
 
 WORDS = ["红色", "连衣裙", "夏季", "手机", "苹果", "市长", "大桥", "cotton"]
 FILLERS = ["的", "，", " ", "如果", "南京", "江", "红"]
@@ -199,3 +199,15 @@ def test_blank_text_lists_all_that_passes_a_filter_without_conditions(engine):
         for nothing_chosen in {}, [], "", [{}]:
             assert ids(run(" ", filter=nothing_chosen, sort="-price")) == [2, 1]
         assert not run(" ")
+
+
+def test_facets_among_very_many_values_are_exact_or_refused(engine):
+    index = engine.create([], {"tag": "keyword"})
+    for key in "abcd":
+        with index:
+            index.add({"id": key, "tag": [f"{key}{n}" for n in range(61_000)] + ["z"]})
+    if isinstance(index, TantivyIndex):
+        assert index.query("*", facets={"tag": 1}).facets == {"tag": [("z", 4)]}
+    else:
+        with pytest.raises(hancut.LimitError, match="too many to count exactly"):
+            index.query("*", facets={"tag": 1})

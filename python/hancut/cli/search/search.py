@@ -4,6 +4,8 @@ examples:
   hancut search notes.idx 长江大桥什么时候通车
   hancut search news.idx 'title:"长江大桥" -武汉' --filter 'date:>=2020' --sort -date
   hancut search shop.idx 红色连衣裙 --match all --sort -sales,price --facet brand
+  hancut search shop.idx 蓝牙耳机 --weight-by sales
+  hancut search news.idx 台风 --weight-by date --half-life 7
   hancut search news.idx 长江 -武汉 --json
   hancut search https://localhost:9200/news 长江
 """
@@ -15,13 +17,14 @@ import json
 import re
 import sys
 from collections.abc import Collection, Sequence
+from datetime import timedelta
 from functools import partial
 from typing import Any
 
 from hancut._errors import QueryError
 from hancut._terminal import printable, printable_json
 from hancut.cli._common import use_colour
-from hancut.search import Highlight, Hit, Hits
+from hancut.search import Highlight, Hit, Hits, Recency
 
 from ._location import Location
 
@@ -42,15 +45,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--match",
         metavar="any|all|SHARE",
         type=_read_match,
-        help="how many of the words a hit must hold (default: any, but all with --sort)",
+        help="how many of the words a hit must hold (default: any, but all when sorted by a field)",
     )
     add("--filter", metavar="QUERY", action="append", help="conditions that hits must all meet")
     add(
         "--sort",
         metavar="FIELD",
         action="append",
-        help="sort by a field, or descend by -FIELD; further ones break ties",
+        help="sort by a field, or descend by -FIELD, or by _score; further ones break ties",
     )
+    add("--weight-by", metavar="FIELD", help="lift hits with a higher number or a later date")
+    add("--half-life", metavar="DAYS", type=_read_days, help="for a date (default: 30)")
     add("--facet", metavar="FIELD", action="append", help="count a field's values in all matches")
     add("--json", action="store_true", help="print a JSON object for each hit, one on a line")
 
@@ -72,7 +77,12 @@ def run(options: argparse.Namespace) -> None:
         "sort": [one for key in keys for one in _split_keys(key, index.fields)],
         "match": options.match,
         "facets": options.facet,
+        "weight_by": options.weight_by,
     }
+    if options.half_life is not None:
+        if options.weight_by is None:
+            raise QueryError("--half-life needs --weight-by with a date field")
+        settings["weight_by"] = Recency(options.weight_by, options.half_life)
     plain = partial(index.search, prefix=options.prefix)
     try:
         read = plain if options.plain or options.prefix else index.query
@@ -106,6 +116,13 @@ def _read_match(text: str) -> str | float:
         return float(text[:-1]) / 100 if text.endswith("%") else float(text)
     except ValueError:
         raise argparse.ArgumentTypeError("use any, all, or a share such as 0.75") from None
+
+
+def _read_days(text: str) -> timedelta:
+    try:
+        return timedelta(days=float(text))
+    except (ValueError, OverflowError):
+        raise argparse.ArgumentTypeError("use a number of days, such as 7 or 0.5") from None
 
 
 def _split_keys(keys: str, fields: Collection[str]) -> list[str]:

@@ -5,14 +5,16 @@ from __future__ import annotations
 import base64
 from collections.abc import Generator, Iterator, Mapping, Sequence
 from contextlib import closing, suppress
+from dataclasses import asdict
 from itertools import islice
 from typing import TYPE_CHECKING, Any
 
 from hancut._errors import LimitError, SearchIndexError
 from hancut.search._documents import load
 from hancut.search._fields import Value, engine_field
-from hancut.search._index import Page
+from hancut.search._index import BY_SCORE, Page
 from hancut.search._settings import Settings
+from hancut.search._weights import MOST, Weight
 from hancut.search.query.limits import MAX_CLAUSES
 from hancut.search.query.plan import Affix, Bool, Node, Term
 
@@ -30,6 +32,15 @@ _STEP = 1_000
 _BUCKETS = 60_000  # The default of search.max_buckets is 65,535.
 _KEEP_ALIVE = "5m"
 _BY_ID = {engine_field("id"): "asc"}
+_WEIGHTED_SCORE = """
+def values = doc[params.field];
+if (values.size() == 0) return _score;
+double value = values.value, lift = params.most - 1;
+if (params.half_life > 0)
+    return _score * (1 + lift * Math.pow(0.5, Math.max(params.now - value, 0) / params.half_life));
+return _score * (params.most - 2 * lift / (1 + Math.pow(1 + Math.max(value, 0), 0.25)));
+"""
+"""`Weight.factor`, in the server's language."""
 
 
 class OpenSearchReader:
@@ -44,21 +55,24 @@ class OpenSearchReader:
 
     def find(self, plan: Node, page: Page) -> list[tuple[float | None, dict[str, Any]]]:
         """The score and document of each hit."""
-        order: list[Json] = [] if page.sort else [{"_score": "desc"}]
-        for name, descending in page.sort:
+        keys = page.sort or (BY_SCORE,)
+        order: list[Json] = []
+        for name, descending in keys:
             key = {"order": "desc" if descending else "asc", "mode": "min", "missing": "_last"}
-            order.append({engine_field(name): key})
+            order.append({engine_field(name): key} if name else {"_score": "desc"})
         # Ids break ties, which replicas would otherwise order differently from page to page.
         if all(key.field != "id" for key in page.sort):
             order.append(_BY_ID)
-        body = {"query": compile_plan(plan), "sort": order, "_source": [SOURCE]}
+        query = _weighted(compile_plan(plan), page.weight)
+        body = {"query": query, "sort": order, "_source": [SOURCE]}
         if page.offset + page.limit <= _RESULT_WINDOW:
             hits = self._search(body | {"from": page.offset, "size": page.limit})["hits"]
         else:
             with closing(self.scan(body)) as everything:
                 wanted = islice(everything, min(page.offset, 2**40), None)
                 hits = list(islice(wanted, min(page.limit, 2**40)))
-        return [(None if page.sort else hit["sort"][0], stored_document(hit)) for hit in hits]
+        at = keys.index(BY_SCORE) if BY_SCORE in keys else None
+        return [(None if at is None else hit["sort"][at], stored_document(hit)) for hit in hits]
 
     def count(self, plan: Node) -> int:
         """How many documents match."""
@@ -71,8 +85,16 @@ class OpenSearchReader:
         facets = {}
         for name, size in sizes.items():
             terms = {"field": engine_field(name), "size": size, "shard_size": _BUCKETS}
+            terms["show_term_doc_count_error"] = True
             body = {"query": compile_plan(plan), "size": 0, "aggs": {"all": {"terms": terms}}}
-            buckets = self._answer(body)["aggregations"]["all"]["buckets"]
+            counted = self._answer(body)["aggregations"]["all"]
+            buckets, doubt = counted["buckets"], "doc_count_error_upper_bound"
+            # A value that some shard left out may be counted too low, or belong among these.
+            if any(bucket[doubt] or bucket["doc_count"] < counted[doubt] for bucket in buckets):
+                raise LimitError(
+                    f"a shard has more than {_BUCKETS:,} values of {name!r} among the matches, too "
+                    "many to count exactly: narrow the search"
+                )
             facets[name] = [(bucket["key"], bucket["doc_count"]) for bucket in buckets]
         return facets
 
@@ -142,6 +164,15 @@ class OpenSearchReader:
                 f"answered: {shards.get('failures', 'the others are unavailable')}"
             )
         return answer
+
+
+def _weighted(query: Json, weight: Weight | None) -> Json:
+    if weight is None:
+        return query
+    params = asdict(weight) | {"field": engine_field(weight.field), "most": MOST}
+    return {
+        "script_score": {"query": query, "script": {"source": _WEIGHTED_SCORE, "params": params}}
+    }
 
 
 def source_string(source: bytes) -> str:

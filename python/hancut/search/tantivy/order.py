@@ -1,21 +1,19 @@
-"""Puts the matches of a plan in order: by score, or by the values of fields."""
+"""Puts the matches of a plan in the order of their scores."""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import accumulate, groupby, islice
+from itertools import accumulate, islice
 from typing import Any, NamedTuple, Protocol
 
-from tantivy import DocAddress, Order, Query
+from tantivy import DocAddress, Query
 
 from hancut._native import search as native
-from hancut.search._documents import field_values, read_id
-from hancut.search._fields import engine_field
-from hancut.search._index import SortKey
+from hancut.search._documents import read_id
 from hancut.search._settings import Settings
-from hancut.search.query.plan import AnyTerm, Bool, Exists, Node, OneOf, Phrase, Range, Text
+from hancut.search.query.plan import AnyTerm, Bool, Node, OneOf, Phrase, Text
 
 from .compiler import Compiler
 
@@ -118,56 +116,6 @@ def _matching(source: Source, plan: Node, ids: dict[tuple[int, int], str]) -> se
             found = source.top(source.compiler.compile(check), len(doubtful))
             matching.update(each.place for each in found)
     return matching
-
-
-def by_values(
-    source: Source, plan: Node, keys: Sequence[SortKey], start: int, stop: int
-) -> list[dict[str, Any]]:
-    """The documents from `start` up to `stop`, sorted by `keys` and then by id.
-
-    tantivy sorts by one field. Hits that tie on it are sorted here, unless their run goes on past
-    `stop`: it may be very long, and so is searched again, by the remaining keys.
-    """
-    (name, descending), *later = keys
-    order = Order.Desc if descending else Order.Asc
-    query = source.compiler.compile(plan)
-    hits = source.top(query, stop + 1, order_by_field=engine_field(name), order=order)
-    if name == "id":
-        return [source.document(found.address) for found in hits[start:stop]]
-    later = later or [SortKey("id", False)]
-    documents: list[dict[str, Any]] = []
-    at = 0
-    for value, group in groupby(hits, key=lambda found: found.key):
-        run = list(group)
-        first, at = max(start - at, 0), at + len(run)
-        if at > stop and len(run) > 1:
-            tied = _with_least(plan, name, value)
-            documents += by_values(source, tied, later, first, len(run) - 1)
-        elif start < at <= stop:
-            tied_documents = [source.document(found.address) for found in run]
-            documents += _sorted(source.settings, tied_documents, later)[first:]
-    return documents
-
-
-def _with_least(plan: Node, name: str, value: Any) -> Node:
-    """The matches whose least value of a field is `value`."""
-    if value is None:
-        return Bool(must=(plan,), must_not=(Exists(name),))
-    lesser = Range(name, None, value, include_high=False)
-    return Bool(must=(plan, OneOf(name, [value])), must_not=(lesser,))
-
-
-def _sorted(
-    settings: Settings, documents: list[dict[str, Any]], keys: Sequence[SortKey]
-) -> list[dict[str, Any]]:
-    for name, descending in reversed([*keys, SortKey("id", False)]):
-        kind = settings.fields[name].kind
-        keyed = [(field_values(document, name, kind)[:1], document) for document in documents]
-        present = sorted(
-            (item for item in keyed if item[0]), key=lambda item: item[0], reverse=descending
-        )
-        documents = [document for _, document in present + [i for i in keyed if not i[0]]]
-    return documents
 
 
 def unranked(plan: Node, change: Callable[[Phrase], Node] | None = None) -> Node:

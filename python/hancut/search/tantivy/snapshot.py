@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from typing import Any
 
 import tantivy
@@ -19,11 +20,13 @@ from hancut.search.query.plan import Node, Term
 from .compiler import Compiler, unscored
 from .files import DamageError
 from .folder import Reporting
-from .order import Found, by_score, by_values, unranked
+from .order import Found, by_score, unranked
 from .schema import ID, SOURCE, checksum
+from .sorting import Sorter
 
 _SCAN_STEP = 200_000
 _BUCKETS = 60_000  # tantivy refuses to return more than 65,000.
+_EVERY_VALUE = 2**32 - 1  # A segment that left values out would make the counts wrong.
 
 
 @contextmanager
@@ -36,6 +39,8 @@ def _searching() -> Iterator[None]:
                 raise LimitError(
                     f"a term with a * is too long, or fits too many: {error}"
                 ) from None
+            if "memory limit" in str(error):
+                raise LimitError(f"a facet has too many values to count: {error}") from None
             raise
 
 
@@ -60,11 +65,10 @@ class Snapshot:
         limit = min(page.limit, len(self) - page.offset)
         if limit <= 0:
             return []
-        start, stop = page.offset, page.offset + limit
         with _searching():
-            if not page.sort:
-                return by_score(self, plan, start, stop)
-            return [(None, doc) for doc in by_values(self, unranked(plan), page.sort, start, stop)]
+            if page.sort or page.weight:
+                return Sorter(self, plan, replace(page, limit=limit)).hits()
+            return by_score(self, plan, page.offset, page.offset + limit)
 
     def count(self, plan: Node) -> int:
         """How many documents match."""
@@ -79,7 +83,11 @@ class Snapshot:
         with _searching():
             query = self.compiler.compile(unranked(plan))
             for name, size in sizes.items():
-                terms = {"field": engine_field(name), "size": _BUCKETS, "segment_size": _BUCKETS}
+                terms = {
+                    "field": engine_field(name),
+                    "size": _BUCKETS,
+                    "segment_size": _EVERY_VALUE,
+                }
                 answer = self.searcher.aggregate(query, {"all": {"terms": terms}})
                 buckets = answer["all"]["buckets"]
                 read = float if self.settings.fields[name].kind == "float" else lambda key: key
