@@ -47,6 +47,27 @@ def test_a_new_name_wins_over_a_chance_word(saved):
     assert Segmenter(user_dict=saved("明远科技")).cut(text)[:4] == ["他", "说", "明远科技", "发布"]
 
 
+@pytest.mark.parametrize(
+    ("scrap", "text"),
+    [
+        ("中提", "报道中提到这件事"),
+        ("已提", "他们已提出申请"),
+        ("但没", "他来了但没有说话"),
+        ("和创", "改革和创新是动力"),
+        ("让人", "这让人们很吃惊"),
+        ("给了我", "老师给了我们一本书"),
+    ],
+)
+def test_a_scrap_of_a_list_does_not_cut_into_a_common_word(saved, scrap, text):
+    assert Segmenter(user_dict=saved(scrap)).cut(text) == hancut.cut(text)
+
+
+def test_of_overlapping_entries_the_one_that_leaves_a_likelier_word_wins(saved):
+    segmenter = Segmenter(user_dict=saved("的卡\n卡岚\n岚的"))
+    assert segmenter.cut("年轻的卡岚") == ["年轻", "的", "卡岚"]
+    assert segmenter.cut("卡岚的书") == ["卡岚", "的", "书"]
+
+
 def test_force_and_hints(saved, cli):
     path = saved("和服\n")
     for segmenter in (
@@ -126,6 +147,10 @@ def test_jiebas_add_word_breaks_no_word():
         ("云计算 tech", ("云计算", 0, "tech")),
         ("云计算/nz", ("云计算", 0, "nz")),
         ("云计算 nz 12", ("云计算", 12, "nz")),
+        ("云计算 ntcb 12", ("云计算", 12, "ntcb")),
+        ("云计算 userDefine 12", ("云计算", 12, "userDefine")),
+        ("云计算 nts 3 ntch 20", ("云计算", 23, "ntch")),
+        ("云计算/ntcb", ("云计算", 0, "ntcb")),
         ("云计算 v 3 n 20 vn 4", ("云计算", 27, "n")),
         ("云计算\tuserDefine\t1000", ("云计算", 1000, "userDefine")),
         ("云计算 5 nz # 注", ("云计算", 5, "nz")),
@@ -166,6 +191,7 @@ def test_lines(read, line, entry):
         ("iPhone 15", ["iPhone", "iPhone 15"]),
         ("维生素 d", ["维生素", "维生素 d"]),
         ("青岚 nz", ["青岚"]),
+        ("青石路12甲、14、20号", ["青石路12甲、14、20号"]),
     ],
 )
 def test_a_list_of_plain_words_has_no_columns(read, line, words):
@@ -181,6 +207,26 @@ def test_a_file_of_columns_has_them_on_every_line(read, saved):
     tokenizer = jieba.Tokenizer()
     tokenizer.load_userdict(saved(PLAIN + "iPhone 15"))
     assert tokenizer.segmenter.entries[3:] == [("iPhone", "joined", 15, None)]
+
+
+def test_where_tags_come_before_counts_they_may_be_any(read):
+    rows = "云杉书局 nt 3\n松涛中学 nts 1\n望湖酒店 ntch 11\n之 ude1 9\n甲 Mg 2\n华为 Mate 60 nz 4"
+    assert read(rows) == [
+        ("云杉书局", 3, "nt"),
+        ("松涛中学", 1, "nts"),
+        ("望湖酒店", 11, "ntch"),
+        ("之", 9, "ude1"),
+        ("甲", 2, "Mg"),
+        ("华为 Mate 60", 4, "nz"),
+    ]
+    in_doubt = read("云计算 5\n好用 300\n松涛中学 nts 1")[2:]
+    assert in_doubt[:2] == [("松涛中学", 1, "nts"), ("松涛中学 nts", 1, None)]
+
+
+@pytest.mark.parametrize("line", ["云计算,5,n", '"云计算","5"', "云\0计算", "长" * 256])
+def test_one_odd_line_is_skipped_with_a_warning(read, line):
+    with pytest.warns(UserWarning, match=r"words\.txt, line 2: .*skipped"):
+        assert [word for word, *_ in read(f"麻雀\n{line}\n山雀")] == ["麻雀", "山雀"]
 
 
 @pytest.mark.parametrize(
@@ -207,7 +253,7 @@ def test_a_mistyped_column_keeps_its_word_and_warns(read, line):
         ("长" * 256, "line 1.*255"),
     ],
 )
-def test_lines_that_could_never_match_are_errors(read, text, message):
+def test_a_file_that_could_never_match_is_an_error(read, text, message):
     with pytest.raises(DictionaryError, match=rf"words\.txt, {message}"):
         read(text)
 

@@ -12,6 +12,9 @@ use crate::text::atoms::Atoms;
 
 /// The probability of a user's word. It is high, since users list what their texts are about.
 const ENTRY_PROBABILITY: f64 = 3e-3;
+/// The same where it would cut into a common word. Lists hold scraps such as 已提, which must not
+/// win over 已 and 提出, while a name such as 明远科技 still wins over 说明, 远 and 科技.
+const INTRUDER_PROBABILITY: f64 = 1e-5;
 /// A word at least this probable is common.
 const COMMON_PROBABILITY: f64 = 1e-6;
 /// The count of a word of two atoms that the lexicon lacks.
@@ -40,8 +43,8 @@ impl Cut<'_> {
             })
     }
 
-    /// Writes to `ends` the cut in which the leftmost, longest joined `matches` that fit are words,
-    /// and to `joined` those that changed it. Marks the matches that search mode gives.
+    /// Writes to `ends` the cut in which the longest joined `matches` that fit are words, and to
+    /// `joined` those that changed it. Marks the matches that search mode gives.
     pub fn join(&self, matches: &mut [Match], joined: &mut Vec<Span>, ends: &mut Vec<u32>) {
         let mut chosen: Vec<Range<usize>> = Vec::new();
         let (mut atom, mut first) = (0, 0);
@@ -63,7 +66,11 @@ impl Cut<'_> {
             match chosen.last_mut() {
                 _ if !fits => {}
                 Some(last) if last.start == entry.start => *last = entry,
-                Some(last) if last.end > entry.start => {}
+                Some(last) if last.end > entry.start => {
+                    if self.displaces(&entry, last) {
+                        *last = entry;
+                    }
+                }
                 _ => chosen.push(entry),
             }
         }
@@ -135,8 +142,21 @@ impl Cut<'_> {
         }
         let rests = [all.start..entry.start, entry.end..all.end].into_iter();
         let rests = rests.filter(|rest| !rest.is_empty()).map(|rest| self.log_probability(rest));
-        let as_cut: f64 = each.map(|word| self.log_probability(word)).sum();
-        ENTRY_PROBABILITY.ln() + rests.sum::<f64>() > as_cut
+        let as_cut: f64 = each.clone().map(|word| self.log_probability(word)).sum();
+        let is_cut = |word: &Range<usize>| word.start < entry.start || word.end > entry.end;
+        let probability = match each.clone().filter(is_cut).any(is_common) {
+            true => INTRUDER_PROBABILITY,
+            false => ENTRY_PROBABILITY,
+        };
+        probability.ln() + rests.sum::<f64>() > as_cut
+    }
+
+    /// Whether `entry` leaves a likelier word of the `earlier` one than that would leave of it.
+    fn displaces(&self, entry: &Range<usize>, earlier: &Range<usize>) -> bool {
+        let (before, after) = (earlier.start..entry.start, earlier.end..entry.end);
+        !after.is_empty()
+            && self.count(before.clone()) > 0
+            && self.log_probability(before) > self.log_probability(after)
     }
 
     /// Whether the two words between these three edges are likelier as one.

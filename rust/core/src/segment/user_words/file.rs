@@ -2,11 +2,12 @@
 //! `word tag frequency`, or tab-separated columns.
 //!
 //! A word may hold spaces, so one line cannot tell whether `小米 14` has a frequency. The whole
-//! file decides, and a line that stays in doubt is taken both ways.
+//! file decides, and a line that stays in doubt is taken both ways. A fault in a few lines is a
+//! warning, and only one in most lines refuses the file.
 
 use std::sync::Arc;
 
-use super::line::{Line, Row, frequency, is_separator, looks_like_csv};
+use super::line::{Line, Row, frequency, has_tag_first, is_separator, looks_like_csv};
 use super::{Changes, Entry, Role};
 use crate::text::encoding::tidy_list;
 use crate::{Error, Result};
@@ -27,23 +28,31 @@ pub fn parse(text: &str, source: &str, reading: Reading) -> Result<Changes> {
     let text = tidy_list(text);
     let lines = (1..).zip(text.lines().map(str::trim_start));
     let lines = lines.filter(|(_, line)| !line.is_empty() && !line.starts_with("# "));
-    let lines = lines.map(|(number, line)| match Line::read(line) {
-        Ok(line) => Ok((number, line)),
-        Err(why) => Err((number, why)),
-    });
-    let lines: Vec<_> = lines.collect::<std::result::Result<_, _>>().map_err(fail)?;
-    let layout = Layout::of(&lines).map_err(fail)?;
+    let votes = lines.clone().filter_map(|(_, line)| has_tag_first(line));
+    let lead: i64 = votes.map(|has| if has { 1 } else { -1 }).sum();
+    let tags_first = lead > 0 && reading != Reading::Jieba;
+    let (mut read, mut skipped, mut line_count) = (Vec::new(), Vec::new(), 0);
+    for (number, text) in lines {
+        line_count += 1;
+        match Line::read(text, tags_first) {
+            Ok(line) => {
+                let in_doubt = !tags_first && has_tag_first(text) == Some(true);
+                let other = in_doubt.then(|| Line::read(text, true).ok()).flatten();
+                read.extend(other.filter(|other| *other != line).map(|other| (number, other)));
+                read.push((number, line));
+            }
+            Err(why) => skipped.push((number, why)),
+        }
+    }
+    let layout = Layout::of(&read).map_err(fail)?;
 
     let mut changes = Changes::default();
-    let (mut word, mut last_tag, mut mistyped) = (Vec::new(), None::<Arc<str>>, 0);
-    for (number, line) in &lines {
+    let (mut word, mut last_tag, mut faults) = (Vec::new(), None::<Arc<str>>, Vec::new());
+    for (number, line) in &read {
         for row in layout.rows(line, reading).into_iter().flatten() {
             if let Some(column) = row.mistyped {
-                mistyped += 1;
-                changes.warning.get_or_insert_with(|| {
-                    let fault = "is not its frequency or tag, and is ignored";
-                    format!("{}: {column:?} after {:?} {fault}", place(*number), row.word)
-                });
+                let fault = "is not its frequency or tag, and is ignored";
+                faults.push((*number, format!("{column:?} after {:?} {fault}", row.word)));
             }
             let role = match reading {
                 Reading::As(role) => role,
@@ -57,12 +66,22 @@ pub fn parse(text: &str, source: &str, reading: Reading) -> Result<Changes> {
             word.extend(row.word.chars().map(u32::from));
             let frequency = row.frequency.unwrap_or(0);
             let entry = Entry { role, frequency, tag: last_tag.clone() };
-            changes.push(&word, entry).map_err(|error| fail((*number, error.to_string())))?;
+            if let Err(error) = changes.push(&word, entry) {
+                skipped.push((*number, error.to_string()));
+                break;
+            }
         }
     }
-    if let Some(warning) = changes.warning.as_mut().filter(|_| mistyped > 1) {
-        *warning += &format!(" ({mistyped} lines are like this)");
+    if 2 * skipped.len() > line_count {
+        return Err(fail(skipped.swap_remove(0)));
     }
+    // A lost word matters more than a lost column, so it is the one that is named.
+    let skipped = skipped.into_iter().map(|(number, why)| (number, why + "; the line is skipped"));
+    let faults: Vec<_> = skipped.chain(faults).collect();
+    changes.warning = faults.first().map(|(number, why)| match faults.len() {
+        1 => format!("{}: {why}", place(*number)),
+        count => format!("{}: {why} ({count} lines have faults)", place(*number)),
+    });
     Ok(changes)
 }
 

@@ -9,7 +9,7 @@ const USUAL_TAGS: &str = "a ad ag an b c d e eng f g gb gc gg gi gm gp h i j k l
     t tg u v vd vg vi vn w x y z zg PER LOC ORG TIME";
 
 /// A word with its frequency and tag.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, PartialEq)]
 pub struct Row<'a> {
     pub word: &'a str,
     pub frequency: Option<u32>,
@@ -18,6 +18,7 @@ pub struct Row<'a> {
     pub mistyped: Option<&'a str>,
 }
 
+#[derive(PartialEq)]
 pub enum Line<'a> {
     /// A tab or quotes show where the word ends.
     Delimited(Row<'a>),
@@ -26,8 +27,9 @@ pub enum Line<'a> {
 }
 
 impl<'a> Line<'a> {
-    /// Reads a line that starts with a visible character.
-    pub fn read(line: &'a str) -> Result<Self, String> {
+    /// Reads a line that starts with a visible character. If the file puts its `tags_first`, they
+    /// need not be usual ones.
+    pub fn read(line: &'a str, tags_first: bool) -> Result<Self, String> {
         if line.contains('\0') {
             return Err("it holds NUL characters, as UTF-16 does; save the file as UTF-8".into());
         }
@@ -40,7 +42,7 @@ impl<'a> Line<'a> {
         }
         let line = without_comment(line);
         let whole = without_last_separator(line.trim_end());
-        let row = split_spaced(whole).or_else(|| split_slashed(whole));
+        let row = split_spaced(whole, tags_first).or_else(|| split_slashed(whole));
         // A tab at the line's end closes a word such as `Nova Pad 7`, but is a stray after `云计算 5`.
         if let Some((word, columns)) = line.split_once('\t')
             && (!columns.trim().is_empty() || row.is_some_and(|row| row.ends_in_latin()))
@@ -48,7 +50,7 @@ impl<'a> Line<'a> {
             return Ok(Self::Delimited(with_columns(word, columns)));
         }
         let word = row.map_or(whole, |row| row.word);
-        if let Some((first, rest)) = word.split_once(is_separator)
+        if let Some((first, rest)) = word.split_once(|c| is_separator(c) && c != '、')
             && let Some(cell) = rest.split(is_separator).map(str::trim).find(|c| !c.is_empty())
             && !ends_in_latin(first)
             && (frequency(cell).is_some() || is_usual_tag(cell))
@@ -139,28 +141,54 @@ fn with_columns<'a>(word: &'a str, columns: &'a str) -> Row<'a> {
     row
 }
 
+fn split_last(text: &str) -> Option<(&str, &str)> {
+    text.rsplit_once(char::is_whitespace).map(|(rest, last)| (rest.trim_end(), last))
+}
+
+fn before_count(text: &str) -> Option<(&str, &str)> {
+    split_last(text).filter(|(_, last)| frequency(last).is_some())
+}
+
+/// For a line that ends in a count, whether a tag comes before it, as in `松涛中学 nts 1`.
+pub fn has_tag_first(line: &str) -> Option<bool> {
+    let (rest, _) = before_count(without_comment(line).trim_end())?;
+    let word = rest.split_whitespace().next()?;
+    Some(split_last(rest).is_some_and(|(_, tag)| may_be_tag(word, tag)))
+}
+
+/// "open source" and "华为 Mate" are words, and "云计算 tech" may have a tag.
+fn may_be_tag(word: &str, field: &str) -> bool {
+    is_usual_tag(field)
+        || !ends_in_latin(word)
+            && is_name(field, char::is_ascii_lowercase)
+            && !field.contains(char::is_numeric)
+}
+
+fn is_name(field: &str, is_initial: fn(&char) -> bool) -> bool {
+    field.starts_with(|c| is_initial(&c))
+        && field.chars().all(|c| c.is_ascii_alphanumeric() || matches!(c, '_' | '-'))
+}
+
 /// The word may hold spaces, so the columns are taken from the right.
-fn split_spaced(line: &str) -> Option<Row<'_>> {
-    fn split_last(text: &str) -> Option<(&str, &str)> {
-        text.rsplit_once(char::is_whitespace).map(|(rest, last)| (rest.trim_end(), last))
-    }
-    let before_count = |text| split_last(text).filter(|(_, last)| frequency(last).is_some());
+fn split_spaced(line: &str, tags_first: bool) -> Option<Row<'_>> {
     let (mut word, last) = split_last(line)?;
     if frequency(last).is_some() {
-        let before_tag = |text| split_last(text).filter(|(_, last)| is_usual_tag(last));
-        let mut before_pair = before_tag(word);
+        let before_tag = |text, is_initial| {
+            split_last(text)
+                .filter(|(_, tag)| is_usual_tag(tag) || tags_first && is_name(tag, is_initial))
+        };
+        let mut before_pair = before_tag(word, char::is_ascii_alphabetic);
         while let Some((rest, _)) = before_pair {
             word = rest;
-            before_pair = before_count(rest).and_then(|(rest, _)| before_tag(rest));
+            // A capital here is rather part of the word: `华为 Mate 60 nz 3`.
+            before_pair =
+                before_count(rest).and_then(|(rest, _)| before_tag(rest, char::is_ascii_lowercase));
         }
     } else if let Some((rest, _)) = before_count(word) {
         word = rest;
     } else {
-        let is_name = |c: char| c.is_ascii_lowercase() || c == '_' || c == '-';
-        let is_own_tag = last.starts_with(char::is_alphabetic) && last.chars().all(is_name);
         let is_mistyped_count = last.trim_start_matches('-').starts_with(char::is_numeric);
-        // "open source" and "华为 Mate" are words, and "云计算 tech" may have a tag.
-        if !is_usual_tag(last) && (ends_in_latin(word) || !is_own_tag && !is_mistyped_count) {
+        if !may_be_tag(word, last) && (ends_in_latin(word) || !is_mistyped_count) {
             return None;
         }
     }
@@ -171,7 +199,7 @@ fn split_spaced(line: &str) -> Option<Row<'_>> {
 fn split_slashed(line: &str) -> Option<Row<'_>> {
     let (word, tag) = line.rsplit_once('/')?;
     let is_tagged =
-        word.ends_with(char::is_alphabetic) && !ends_in_latin(word) && is_usual_tag(tag);
+        word.ends_with(char::is_alphabetic) && !ends_in_latin(word) && may_be_tag(word, tag);
     is_tagged.then_some(Row { word, tag: Some(tag), ..Row::default() })
 }
 
