@@ -6,6 +6,7 @@ tag on another commit. A clone without tags has the first two.
 """
 
 import re
+import shutil
 import subprocess
 import sys
 import tomllib
@@ -22,8 +23,7 @@ def problems(root: Path) -> Iterator[str]:
     version = tomllib.loads(read("Cargo.toml"))["workspace"]["package"]["version"]
     newest, *earlier = re.findall(r"^## (\S+)", read("CHANGELOG.md"), re.MULTILINE)
     stored = {path.name for path in root.glob("fixtures/released/[0-9]*")}
-    listing = ["git", "tag", "--list", "v*", "--no-contains", "HEAD"]
-    tags = subprocess.run(listing, cwd=root, capture_output=True, text=True).stdout.split()
+    tags = _other_tags(root) if shutil.which("git") else []
     if version in {*earlier, *stored, *(tag.removeprefix("v") for tag in tags)}:
         yield f"{version} is released: give Cargo.toml and the changelog the next version"
     if newest != version:
@@ -33,6 +33,11 @@ def problems(root: Path) -> Iterator[str]:
     for pom in sorted([*root.glob("java/pom.xml"), *root.glob("java/*/pom.xml")]):
         if re.findall("<version>(.*?)</version>", read(pom))[0] != version:
             yield f"{pom.relative_to(root).as_posix()} does not have the version {version}"
+
+
+def _other_tags(root: Path) -> list[str]:
+    listing = ["git", "tag", "--list", "v*", "--no-contains", "HEAD"]
+    return subprocess.run(listing, cwd=root, capture_output=True, encoding="utf-8").stdout.split()
 
 
 if __name__ == "__main__":

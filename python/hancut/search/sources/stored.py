@@ -72,7 +72,7 @@ class Stored:
     def _note(self, document: dict[str, Any]) -> None:
         key, source = document["id"], document.get(SOURCE_FILE)
         file = Path(str(document.get("path")))
-        if is_page(str(key)) and file.is_absolute():
+        if is_page(str(key)) and file.root:  # On Windows, a path from Unix is not absolute.
             checksum = document.get("checksum")
             if source and file.is_relative_to(source):
                 return self.pages.append(StoredPage(key, file, Path(source), checksum))
