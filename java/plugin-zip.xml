@@ -11,6 +11,13 @@
       <outputDirectory/>
       <filtered>true</filtered>
     </fileSet>
+    <fileSet>
+      <directory>src/permissions</directory>
+      <outputDirectory/>
+      <includes>
+        <include>${server.permissions}</include>
+      </includes>
+    </fileSet>
   </fileSets>
   <files>
     <file><source>${project.basedir}/../../LICENSE</source></file>

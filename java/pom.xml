@@ -9,8 +9,7 @@
 
   <modules>
     <module>lucene</module>
-    <module>opensearch</module>
-    <module>elasticsearch</module>
+    <module>server</module>
   </modules>
 
   <profiles>
@@ -20,18 +19,25 @@
         <module>benchmarks</module>
       </modules>
     </profile>
+    <profile>
+      <id>solr</id>
+      <modules>
+        <module>solr</module>
+      </modules>
+    </profile>
   </profiles>
 
   <properties>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
-    <!-- Elasticsearch 8 still runs on Java 17. -->
-    <maven.compiler.release>17</maven.compiler.release>
+    <!-- Elasticsearch 7 and OpenSearch 2 run on Java 11. -->
+    <maven.compiler.release>11</maven.compiler.release>
     <lucene.version>10.3.2</lucene.version>
-    <!-- The oldest release that the zip installs on. -->
-    <opensearch.version>3.0.0</opensearch.version>
-    <!-- The only one: Elasticsearch lets no other kind of plugin load a native library. -->
-    <elasticsearch.version>8.19.21</elasticsearch.version>
+    <server>opensearch</server>
+    <server.version>3.5.0</server.version>
+    <!-- The descriptor's line that names the releases, and the file that asks for permissions. -->
+    <server.fits>${server}.version=${server.version}</server.fits>
+    <server.permissions>plugin-security.policy</server.permissions>
   </properties>
 
   <build>

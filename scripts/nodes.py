@@ -1,7 +1,8 @@
 """Throwaway OpenSearch and Elasticsearch nodes with the built plugin, for tests and benchmarks.
 
-OpenSearch comes from `opensearch.py`, and Elasticsearch is its makers' `integ-test-zip` from Maven
-Central. The nodes listen on loopback only, and have no authentication.
+OpenSearch comes from conda-forge where that has the release. The other servers are their makers'
+`integ-test-zip` from Maven Central, which has few modules. The nodes listen on loopback only, and
+have no authentication.
 """
 
 from __future__ import annotations
@@ -20,7 +21,6 @@ import urllib.request
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
@@ -28,23 +28,72 @@ import opensearch
 
 ROOT = Path(__file__).parent.parent
 MAVEN = ROOT / "scripts/maven"
-OPENSEARCH_MODULES = {"analysis-common", "lang-painless", "reindex", "transport-netty4"}
-QUICK_START = ("-XX:TieredStopAtLevel=1",)
-START_SECONDS = 600
+ON_CONDA_FORGE = {"opensearch-2.19.1", f"opensearch-{opensearch.VERSION}"}
+MODULES = {"analysis-common", "lang-painless", "reindex", "transport-netty4"}
+# Elastic does not publish this module, which has the synonym filters.
+ANALYSIS_COMMON = {"elasticsearch-7.10.2": "org.codelibs.elasticsearch.module"}
+# The JDK of the releases before each of these. Later ones run on Maven's.
+OLDER_JDKS = {"elasticsearch": {(7, 17): 11, (8, 18): 17}, "opensearch": {(3, 0): 17}}
+QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:-AlwaysPreTouch")
+START_SECONDS = 900
 
 
 class RefusedError(Exception):
     """An answer with an error status. The arguments are the status and the body."""
 
 
-@dataclass
 class Node:
-    """A running node."""
+    """A node that keeps its data and its port when it starts again."""
 
-    url: str
-    config: Path
-    log: Path
-    process: subprocess.Popen[bytes]
+    def __init__(self, server: Server, state: Path, settings: dict[str, Any]) -> None:
+        self.server = server
+        self.state = state
+        self.config = state / "config"
+        self.log = state / "output.log"
+        self.url = f"http://127.0.0.1:{settings['http.port']}"
+        self.process: subprocess.Popen[bytes] | None = None
+        lines = (f"{key}: {json.dumps(value)}\n" for key, value in settings.items())
+        (self.config / f"{server.name}.yml").write_text("".join(lines), "utf-8")
+
+    def start(self) -> None:
+        """Start the node, unless it runs, and wait until it answers."""
+        if self.process and self.process.poll() is None:
+            return
+        server = self.server
+        paths = {"PATH_CONF": str(self.config), "TMPDIR": str(self.state / "tmp")}
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                [server.home / "bin" / server.name],
+                cwd=self.state,
+                env=server.environment | {f"{server.prefix}_{k}": v for k, v in paths.items()},
+                stdin=subprocess.DEVNULL,
+                stdout=log,
+                stderr=log,
+                start_new_session=True,
+                **_hand_over(server.folder),
+            )
+        deadline = time.monotonic() + START_SECONDS
+        while self.process.poll() is None and time.monotonic() < deadline:
+            try:
+                if not self("GET", "_cluster/state/blocks")["blocks"].get("global"):
+                    self("GET", "_cluster/health?wait_for_no_initializing_shards&timeout=1s")
+                    return
+            except (OSError, RefusedError):
+                pass
+            time.sleep(0.25)
+        raise RuntimeError(f"the node did not start:\n{self.logged()[-4000:]}")
+
+    def stop(self) -> None:
+        """End the node as a crash would."""
+        if self.process:
+            if self.process.poll() is None:
+                os.killpg(self.process.pid, signal.SIGKILL)
+            self.process.wait()
+            self.process = None
+
+    def logged(self) -> str:
+        """All that the node has printed."""
+        return self.log.read_text("utf-8", errors="replace")
 
     def __call__(self, method: str, path: str, body: Any = None) -> Any:
         """Send a request. A list is sent as lines of JSON."""
@@ -75,16 +124,25 @@ class Node:
 
 
 class Server:
-    """An installation with plugins, from which the nodes of one cluster start."""
+    """An installation of a release such as "opensearch-3.5.0", for the nodes of one cluster."""
 
-    def __init__(self, name: str, folder: Path) -> None:
-        self.name = name
+    def __init__(self, release: str, folder: Path) -> None:
+        self.release = release
+        self.name, self.version = release.split("-")
         self.folder = folder
         self.home = folder / "home"
         self.transport_ports: list[int] = []
-        java_home = subprocess.check_output([MAVEN, "--java-home"], text=True).strip()
-        self.prefix = {"opensearch": "OPENSEARCH", "elasticsearch": "ES"}[name]
-        self.environment = {"PATH": os.defpath, f"{self.prefix}_JAVA_HOME": java_home}
+        self.prefix = {"opensearch": "OPENSEARCH", "elasticsearch": "ES"}[self.name]
+        java = dict.fromkeys(["JAVA_HOME", f"{self.prefix}_JAVA_HOME"], self._java_home())
+        self.environment = {"PATH": os.defpath, "LANG": "C.UTF-8"} | java
+        if release in ON_CONDA_FORGE:
+            self._copy_from_conda_forge()
+        else:
+            self._unpack_from_maven_central()
+
+    def has(self, module: str) -> bool:
+        """Whether this distribution has a module, such as "reindex"."""
+        return (self.home / "modules" / module).is_dir()
 
     def install(self, plugin: Path) -> None:
         """Install a plugin with the server's own command."""
@@ -92,95 +150,112 @@ class Server:
         subprocess.run(command, env=self.environment, check=True, stdout=subprocess.DEVNULL)
 
     @contextmanager
-    def node(self, java_options: Sequence[str] = QUICK_START) -> Iterator[Node]:
+    def node(
+        self, java_options: Sequence[str] = QUICK_START, settings: dict[str, Any] | None = None
+    ) -> Iterator[Node]:
         """Run a node. The first one leads the cluster, and later ones join it."""
         state = Path(tempfile.mkdtemp(dir=self.folder))
         config = shutil.copytree(self.home / "config", state / "config")
+        for name in ("tmp", "snapshots"):
+            (state / name).mkdir()
         # The stock options write logs into the installation.
-        stock = (config / "jvm.options").read_text().splitlines()
+        stock = (config / "jvm.options").read_text("utf-8").splitlines()
         options = [line for line in stock if "logs/" not in line and "gc.log" not in line]
         options += ["-Xms512m", "-Xmx512m", *java_options]
-        (config / "jvm.options").write_text("\n".join(options))
-        http_port = _free_port()
+        (config / "jvm.options").write_text("\n".join(options), "utf-8")
         self.transport_ports.append(_free_port())
         is_first = len(self.transport_ports) == 1
-        settings = {
+        usual: dict[str, Any] = {
             "node.name": "first" if is_first else state.name,
             "network.host": "127.0.0.1",
-            "http.port": http_port,
+            "http.port": _free_port(),
             "transport.port": self.transport_ports[-1],
             "discovery.seed_hosts": f"127.0.0.1:{self.transport_ports[0]}",
             "cluster.initial_master_nodes": "first",
-            "path.data": state / "data",
-            "path.logs": state / "logs",
-            "cluster.routing.allocation.disk.threshold_enabled": "false",
+            "path.data": str(state / "data"),
+            "path.logs": str(state / "logs"),
+            "path.repo": str(state / "snapshots"),
+            "cluster.routing.allocation.disk.threshold_enabled": False,
         }
         if not is_first:
-            settings["node.roles"] = "data"
-        if self.name == "elasticsearch":
-            settings["xpack.security.enabled"] = "false"
-        (state / "tmp").mkdir()
-        paths = {f"{self.prefix}_PATH_CONF": str(config), f"{self.prefix}_TMPDIR": f"{state}/tmp"}
-        account = _hand_over(self.folder)
-        with (state / "output.log").open("w") as log:
-            process = subprocess.Popen(
-                [self.home / "bin" / self.name, *(f"-E{k}={v}" for k, v in settings.items())],
-                cwd=state,
-                env=self.environment | paths,
-                stdin=subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,
-                **account,
-            )
+            usual["node.roles"] = ["data"]
+        if self.has("x-pack-security"):
+            usual["xpack.security.enabled"] = False
+        node = Node(self, state, usual | (settings or {}))
         try:
-            node = Node(f"http://127.0.0.1:{http_port}", config, state / "output.log", process)
-            _wait_for(node)
+            node.start()
             yield node
         finally:
-            if process.poll() is None:
-                os.killpg(process.pid, signal.SIGKILL)
-            process.wait()
+            node.stop()
+
+    def _java_home(self) -> str:
+        version = tuple(map(int, self.version.split(".")))
+        for before, jdk in OLDER_JDKS[self.name].items():
+            if version < before:
+                return str(_from_conda_forge(f"openjdk={jdk}") / "lib/jvm")
+        return subprocess.check_output([MAVEN, "--java-home"], encoding="utf-8").strip()
+
+    def _copy_from_conda_forge(self) -> None:
+        def unused(folder: str, names: list[str]) -> set[str]:
+            return set(names) - MODULES if Path(folder).name == "modules" else set()
+
+        if self.version == opensearch.VERSION:
+            opensearch.install()
+            source = opensearch.SERVER
+        else:
+            source = _from_conda_forge(f"opensearch={self.version}") / "libexec/opensearch"
+        shutil.copytree(source, self.home, ignore=unused)
+        (self.home / "plugins").mkdir(exist_ok=True)
+
+    def _unpack_from_maven_central(self) -> None:
+        group = f"org.{self.name}.distribution.integ-test-zip"
+        _from_maven_central(f"{group}:{self.name}:{self.version}:zip", self.folder)
+        with zipfile.ZipFile(self.folder / f"{self.release}.zip") as archive:
+            archive.extractall(self.folder)
+            (self.folder / archive.namelist()[0].split("/")[0]).rename(self.home)
+        for command in self.home.glob("bin/*"):
+            command.chmod(0o755)
+        if group := ANALYSIS_COMMON.get(self.release, ""):
+            module = self.home / "modules/analysis-common"
+            _from_maven_central(f"{group}:analysis-common:{self.version}", module)
+            (module / "plugin-descriptor.properties").write_text(
+                "name=analysis-common\ndescription=\njava.version=1.8\n"
+                f"version={self.version}\nelasticsearch.version={self.version}\n"
+                "classname=org.elasticsearch.analysis.common.CommonAnalysisPlugin\n",
+                "utf-8",
+            )
 
 
-def built_plugin(name: str) -> Path | None:
-    """The zip that `scripts/build-plugins` left for this server, if it has run."""
-    return next(ROOT.glob(f"dist/hancut-{name}-*.zip"), None)
+def built_plugins() -> dict[str, Path]:
+    """The zips that `scripts/build-plugins` left, by the release that each is for."""
+    zips = sorted(ROOT.glob("dist/hancut-*-for-*.zip"))
+    return {f"{path.name.split('-')[1]}-{path.stem.split('-')[-1]}": path for path in zips}
 
 
 @contextmanager
-def server(name: str) -> Iterator[Server]:
-    """A fresh installation of "opensearch" or "elasticsearch" with the built plugin."""
-    plugin = built_plugin(name)
+def server(release: str, plugin: Path | None = None) -> Iterator[Server]:
+    """A fresh installation of a release, with the plugin that was built for it."""
+    plugin = plugin or built_plugins().get(release)
     if plugin is None:
-        raise SystemExit("run scripts/build-plugins first")
+        raise SystemExit(f"run scripts/build-plugins --{release.replace('-', ' ')} first")
     with tempfile.TemporaryDirectory(prefix="hancut-nodes-") as folder:
-        installation = Server(name, Path(folder))
-        if name == "opensearch":
-            _copy_opensearch(installation.home)
-        else:
-            _fetch_elasticsearch(plugin.stem.partition("-for-")[2], installation.home)
+        installation = Server(release, Path(folder))
         installation.install(plugin)
         yield installation
 
 
-def _copy_opensearch(home: Path) -> None:
-    def unused(folder: str, names: list[str]) -> set[str]:
-        return set(names) - OPENSEARCH_MODULES if Path(folder).name == "modules" else set()
+def _from_conda_forge(package: str) -> Path:
+    opensearch.install()  # It makes a folder that is ours, and that the servers' account can read.
+    prefix = opensearch.HOME / package.replace("=", "-")
+    if not (prefix / "lib/jvm").is_dir():
+        create = ["micromamba", "create", "--quiet", "--yes", "--prefix", str(prefix)]
+        subprocess.run([*create, "--channel", "conda-forge", package], check=True)
+    return prefix
 
-    opensearch.install()
-    shutil.copytree(opensearch.SERVER, home, ignore=unused)
 
-
-def _fetch_elasticsearch(version: str, home: Path) -> None:
-    artifact = f"org.elasticsearch.distribution.integ-test-zip:elasticsearch:{version}:zip"
-    copy = ["dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={home.parent}"]
+def _from_maven_central(artifact: str, folder: Path) -> None:
+    copy = ["dependency:copy", f"-Dartifact={artifact}", f"-DoutputDirectory={folder}"]
     subprocess.run([MAVEN, "--quiet", "--non-recursive", *copy], check=True)
-    with zipfile.ZipFile(home.with_name(f"elasticsearch-{version}.zip")) as archive:
-        archive.extractall(home.parent)
-    home.with_name(f"elasticsearch-{version}").rename(home)
-    for command in home.glob("bin/*"):
-        command.chmod(0o755)
 
 
 def _hand_over(folder: Path) -> dict[str, Any]:
@@ -199,14 +274,3 @@ def _free_port() -> int:
     with socket.socket() as probe:
         probe.bind(("127.0.0.1", 0))
         return int(probe.getsockname()[1])
-
-
-def _wait_for(node: Node) -> None:
-    deadline = time.monotonic() + START_SECONDS
-    while node.process.poll() is None and time.monotonic() < deadline:
-        try:
-            node("GET", "_cluster/health?wait_for_status=yellow&timeout=1s")
-            return
-        except (OSError, RefusedError):
-            time.sleep(0.25)
-    raise RuntimeError(f"the node did not start:\n{node.log.read_text(errors='replace')[-4000:]}")

@@ -10,6 +10,7 @@
   <artifactId>hancut-benchmarks</artifactId>
 
   <properties>
+    <maven.compiler.release>17</maven.compiler.release>
     <jmh.version>1.37</jmh.version>
   </properties>
 
@@ -51,7 +52,7 @@
     <dependency>
       <groupId>org.opensearch</groupId>
       <artifactId>opensearch</artifactId>
-      <version>${opensearch.version}</version>
+      <version>${server.version}</version>
       <scope>provided</scope>
     </dependency>
     <dependency>

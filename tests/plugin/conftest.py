@@ -1,6 +1,14 @@
+import sys
 import uuid
 
 import pytest
+
+from list_server import ListServer
+
+if sys.platform == "win32":
+    nodes = None
+else:
+    import nodes
 
 FIELD = {
     "type": "text",
@@ -39,26 +47,72 @@ class Index:
         answer = self.node("POST", f"{self.name}/_analyze", {"analyzer": analyzer, "text": text})
         return [token["token"] for token in answer["tokens"]]
 
+    def knows(self, word):
+        """Whether the analyzer called `write` has this word."""
+        return word in self.terms("write", word)
 
-@pytest.fixture(scope="package", params=["opensearch", "elasticsearch"])
+
+def pytest_generate_tests(metafunc):
+    if "server" in metafunc.fixturenames:
+        built = list(nodes.built_plugins()) if nodes else []
+        needs = pytest.mark.skip(reason="needs Unix, and the zips of scripts/build-plugins")
+        releases = built or [pytest.param(None, marks=needs)]
+        metafunc.parametrize("server", releases, indirect=True, scope="package")
+
+
+@pytest.fixture(scope="package")
 def server(request):
-    nodes = pytest.importorskip("nodes", reason="the servers are run on Unix only")
-    if not nodes.built_plugin(request.param):
-        pytest.skip("needs the plugins, which scripts/build-plugins builds")
     with nodes.server(request.param) as installation:
         yield installation
 
 
 @pytest.fixture(scope="package")
-def node(server):
-    with server.node() as running:
+def lists(tmp_path_factory):
+    with ListServer() as plain, ListServer(tmp_path_factory.mktemp("tls")) as untrusted:
+        plain.untrusted = untrusted
+        yield plain
+
+
+@pytest.fixture(scope="package")
+def first_node(server, lists):
+    lists.reset()
+    settings = {
+        "hancut.poll_seconds": 1,
+        "hancut.remote.user_dict.words": f"{lists.url}/words?token=hunter2".replace(
+            "//", "//shop:hunter2@"
+        ),
+        "hancut.remote.stopwords_path.dull": f"{lists.url}/dull",
+        "hancut.remote.synonyms_path.same": f"{lists.url}/same",
+        "hancut.remote.user_dict.untrusted": f"{lists.untrusted.url}/words",
+    }
+    with server.node(settings=settings) as running:
         yield running
 
 
 @pytest.fixture
-def opensearch_only(server):
-    if server.name != "opensearch":
-        pytest.skip("Elasticsearch's distribution for tests lacks the modules that this needs")
+def node(first_node):
+    """The node, with what it logs during a test in the report of a failure."""
+    first_node.start()
+    before = len(first_node.logged())
+    yield first_node
+    print(first_node.logged()[before:][-6000:])
+
+
+@pytest.fixture
+def needs(server):
+    """Skips a test if this distribution lacks a module."""
+
+    def check(module):
+        if not server.has(module):
+            pytest.skip(f"this distribution for tests lacks {module}")
+
+    return check
+
+
+@pytest.fixture
+def one_release(server):
+    if server.release != "opensearch-3.5.0":
+        pytest.skip("this is slow, or has data of one release")
 
 
 @pytest.fixture

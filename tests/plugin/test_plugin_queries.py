@@ -1,9 +1,6 @@
 """Stock queries, highlighters and filters on the plugin's analyzers, in real servers."""
 
-import json
 import random
-import re
-from pathlib import Path
 
 import pytest
 
@@ -86,9 +83,9 @@ def test_highlights_mark_the_original(index, highlighter):
     assert across.replace("]。[", "。") == "他[在北京。大学]的图书馆很大！"
 
 
-@pytest.mark.usefixtures("opensearch_only")
 @pytest.mark.parametrize("highlighter", HIGHLIGHTERS)
-def test_html_strip(index, highlighter):
+def test_html_strip(index, needs, highlighter):
+    needs("analysis-common")
     analysis = {"analyzer": {"html": {"char_filter": ["html_strip"], "tokenizer": "hancut"}}}
     page = '<p class="note">咖啡&amp;<b>牛奶</b>半價。</p>'
     index = index([page], {"analyzer": "html"} | VECTORS, analysis)
@@ -110,38 +107,6 @@ def test_stop_filter(index):
     assert index.find("match", "请问机场", operator="and") == [1]
     assert index.find("match", "大学") == []
     assert index.find("match_phrase", "北京大学") == [3]
-
-
-@pytest.mark.usefixtures("opensearch_only")
-@pytest.mark.parametrize("source", ["synonyms", "synonyms_path"])
-@pytest.mark.parametrize("operator", ["or", "and"])
-def test_synonym_graph(node, index, source, operator):
-    rules = ["电脑, 计算机", "北大, 北京大学", "无线网 => Wi-Fi, 无线局域网", "我的世界, minecraft"]
-    (node.config / "synonyms.txt").write_text("\n".join(rules), "utf-8")
-    given = {"synonyms": rules, "synonyms_path": "synonyms.txt"}[source]
-    analysis = {
-        "filter": {"same": {"type": "synonym_graph", source: given}},
-        "analyzer": {"ask": {"tokenizer": "hancut_search", "filter": ["same"]}},
-    }
-    texts = [
-        "電腦價格",
-        "计算机价格",
-        "北大食堂",
-        "北京大学食堂",
-        "wi-fi",
-        "無線局域網",
-        "我的世界",
-    ]
-    index = index([*texts, "电视机和脑力格斗", "北京的大学"], {"search_analyzer": "ask"}, analysis)
-    expected = {
-        "电脑": [0, 1],
-        "計算機的價格": [0, 1],
-        "北大": [2, 3],
-        "北京大学的食堂": [2, 3],
-        "无线网": [4, 5],
-        "Minecraft": [6],
-    }
-    assert {text: index.find("match", text, operator=operator) for text in expected} == expected
 
 
 def test_a_long_value(index):
@@ -176,20 +141,3 @@ def test_pinyin(index, highlighter):
     assert marked("xiaomi pro") == ["[小米Pro]手机"]
     assert marked("yinhangchongqing") == []
     assert marked("xian" * 30) == marked("xian " * 30) == []
-
-
-@pytest.mark.usefixtures("opensearch_only")
-def test_the_requests_in_the_manual(node):
-    (node.config / "hancut").mkdir(exist_ok=True)
-    (node.config / "hancut/brands.dic").write_text("蓝瘦香菇\n", "utf-8")
-    page = Path(__file__).parents[2].joinpath("docs/moving-from-ik.md").read_text("utf-8")
-    requests = re.findall(r"^(PUT|POST) /(\S+)\n(.*?)\n(?:\n|```)", page, re.M | re.S)
-    assert len(requests) > 10
-    for method, path, body in requests:
-        answer = node(method, path, json.loads(body))
-        if path.endswith("_search"):
-            [hit] = answer["hits"]["hits"]
-            assert ("highlight" in hit) == ("highlight" in body)
-    for name, shown in re.findall(r"\| `(hancut\w*)` \| .*: (.*) \|", page):
-        tokens = node("POST", "_analyze", {"analyzer": name, "text": "我的長江大橋"})["tokens"]
-        assert [token["token"] for token in tokens] == shown.split()

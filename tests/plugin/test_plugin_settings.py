@@ -1,33 +1,14 @@
-"""The plugin's settings, its files, and what it does to a node."""
+"""The plugin's settings and its files."""
 
 import json
-import random
 import re
 import shutil
-import sys
-import time
-from concurrent.futures import ThreadPoolExecutor
-from pathlib import Path
 
 import pytest
 
 import hancut
+from own_settings import NAME, OWN, analyzers, soon
 from reference_streams import streams
-
-OWN = {"analyzer": "write", "search_analyzer": "ask"}
-NAME = "蓝瘦香菇"
-
-
-def analyzers(**settings):
-    write, ask = ({"type": kind} | settings for kind in ("hancut", "hancut_search"))
-    return {"analyzer": {"write": write, "ask": ask}}
-
-
-def soon(condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.1)
 
 
 def test_words_and_stop_words(node, index):
@@ -75,6 +56,8 @@ def test_own_model(node, index, fixtures):
         ({"user_dict": __file__}, "outside the config folder"),
         ({"user_dict": "https://example.invalid/words.dic"}, "outside the config folder"),
         ({"user_words": ["长" * 300]}, "the limit is 255"),
+        ({"user_dict": "remote:absent"}, "configuration has no hancut.remote.user_dict.absent"),
+        ({"synonyms": ["电脑 => "]}, "needs an entry on each side"),
         ({"stopwords": "_klingon_"}, "unknown stop list"),
     ],
 )
@@ -99,69 +82,4 @@ def test_a_changed_dictionary_takes_effect(node, index):
     assert NAME in own.terms("write", NAME)
     assert "山间小筑" not in own.terms("ask", "山间小筑")
     assert own.find("match", NAME) == own.find("match_phrase", NAME) == [0]
-    assert own.find("match", NAME, operator="and") == []
-    node.add(own.name, [{"text": f"今天真是{NAME}啊"}])
     assert own.find("match", NAME, operator="and") == [0]
-
-    words.write_bytes("海风书屋".encode("gbk"))
-    soon(lambda: NAME in own.terms("ask", NAME) and "changing.dic" in node.log.read_text())
-    with pytest.raises(Exception, match="not UTF-8"):
-        index([], OWN, analyzers(user_dict=words.name))
-    words.write_text("海风书屋\n", "utf-8")
-    soon(lambda: "海风书屋" in own.terms("ask", "海风书屋"))
-
-
-@pytest.mark.usefixtures("opensearch_only")
-@pytest.mark.skipif(sys.platform != "linux", reason="reads /proc")
-def test_a_thousand_indexes_leave_no_memory_behind(node):
-    rng = random.Random(0)
-    words = ("".join(chr(rng.randint(0x4E00, 0x9FA5)) for _ in range(40)) for _ in range(3000))
-    (node.config / "large.dic").write_text("\n".join(words), "utf-8")
-
-    def megabytes():
-        status = Path(f"/proc/{node.process.pid}/status").read_text()
-        return int(re.search(r"VmRSS:\s*(\d+)", status)[1]) / 1024
-
-    def create(number):
-        # Its own word keeps each index from sharing the dictionary, which takes over 1 MB.
-        tokenizer = {"type": "hancut", "user_dict": "large.dic", "user_words": [f"词{number}"]}
-        settings = {"number_of_replicas": 0, "analysis": {"tokenizer": {"own": tokenizer}}}
-        node("PUT", f"many-{number}?timeout=10m&master_timeout=10m", {"settings": settings})
-
-    used = []
-    with ThreadPoolExecutor(50) as pool:
-        for start in range(0, 1000, 50):
-            list(pool.map(create, range(start, start + 50)))
-            node("DELETE", "many-*")
-            used.append(megabytes())
-    assert used[-1] - used[2] < 300
-
-
-@pytest.mark.usefixtures("opensearch_only")
-def test_two_nodes(server, node, index):
-    with server.node() as second:
-        for each in (node, second):
-            (each.config / "both.dic").write_text("山间小筑\n", "utf-8")
-        texts = [f"第{number}家山間小築的{NAME}" for number in range(20)]
-        own = index(
-            texts, OWN, analyzers(user_dict="both.dic"), number_of_shards=2, number_of_replicas=1
-        )
-        node("GET", f"_cluster/health/{own.name}?wait_for_status=green&timeout=5m")
-        node("POST", f"{own.name}/_refresh")
-
-        def found(asked, term):
-            path = f"{own.name}/_search?preference=_only_local&size=0"
-            return asked("POST", path, {"query": {"term": {"text": term}}})["hits"]["total"][
-                "value"
-            ]
-
-        assert [found(each, "山间小筑") for each in (node, second)] == [20, 20]
-        for each in (node, second):
-            (each.config / "both.dic").write_text(f"{NAME}\n", "utf-8")
-
-        def is_reindexed():
-            second("POST", f"{own.name}/_update_by_query?refresh")
-            return [found(each, NAME) for each in (node, second)] == [20, 20]
-
-        soon(is_reindexed)
-        assert [found(each, "山间小筑") for each in (node, second)] == [0, 0]

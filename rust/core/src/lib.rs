@@ -8,6 +8,7 @@ pub mod analysis;
 mod error;
 mod hmm;
 pub mod keywords;
+pub mod lucene;
 mod methods;
 mod model;
 pub mod pinyin;

@@ -4,7 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 /// Each module, followed by the names that the crate's root takes from it.
-const LAYERS: [&str; 13] = [
+const LAYERS: [&str; 14] = [
     "error Error Result",
     "simd",
     "text Span",
@@ -18,6 +18,7 @@ const LAYERS: [&str; 13] = [
     "keywords",
     "analysis",
     "search",
+    "lucene",
 ];
 
 fn layer(name: &str) -> Option<usize> {

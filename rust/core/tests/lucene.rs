@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use hancut_core::Model;
-use hancut_core::analysis::lucene::{Options, Piece, Stream, Streams, Workspace};
+use hancut_core::lucene::{Options, Piece, Stream, Streams, Workspace};
 
 /// Each token's term, position and offsets, and then the final position.
 type Tokens = (Vec<(String, u32, [u32; 2])>, u32);
@@ -34,8 +34,9 @@ fn pieces_give_the_tokens_of_the_whole() {
     let parts = "中华人民共和国|颱風過後|研究生命的起源|山间小筑|电脑|的|哈|，|。|…| |\n|𠮷|😀|𝐚|a|a1|xian|\
                  ㍿|3.14|https://example.com/a|🇨🇳|カタ";
     let parts: Vec<_> = parts.split('|').collect();
-    let pairs = [["user_words", "山间小筑"], ["synonym_filter_rules", "电脑,计算机"]];
-    let options = Options::new(Path::new(""), pairs.map(|pair| pair.map(String::from))).unwrap();
+    let pairs = [["user_words", "山间小筑"], ["synonyms", "电脑,计算机"]];
+    let options =
+        Options::new(Path::new(""), None, pairs.map(|pair| pair.map(String::from))).unwrap();
     let model = Model::from_bytes(hancut_data::MODEL).unwrap();
     let streams = Streams::new(&options, model.into(), &mut Vec::new()).unwrap();
     for seed in 0..30 {

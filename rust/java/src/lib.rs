@@ -5,12 +5,11 @@ mod shared;
 use std::cell::RefCell;
 use std::path::Path;
 
-use hancut_core::analysis::lucene::{Options, Piece, Stream, Workspace};
-use jni::errors::ThrowRuntimeExAndDefault;
+use hancut_core::lucene::{Options, Piece, Stream, Workspace};
 use jni::objects::{JCharArray, JClass, JIntArray, JObjectArray, JString};
 use jni::strings::JNIString;
 use jni::sys::{jboolean, jint, jlong};
-use jni::{Env, EnvUnowned, jni_mangle, jni_str};
+use jni::{Env, EnvUnowned, Outcome, jni_mangle};
 
 use shared::Handle;
 
@@ -32,15 +31,28 @@ fn guard<'a, T: Default>(
     mut env: EnvUnowned<'a>,
     body: impl FnOnce(&mut Env<'a>) -> Result<T, Fault>,
 ) -> T {
-    let outcome = env.with_env(|env| match body(env) {
-        Ok(value) => Ok(value),
-        Err(Fault::Jni(error)) => Err(error),
-        Err(Fault::Input(error)) => {
-            let class = jni_str!("java/lang/IllegalArgumentException");
-            env.throw_new(class, JNIString::from(error.to_string())).map(|()| T::default())
+    let (class, message) = match env.with_env(body).into_outcome() {
+        Outcome::Ok(value) => return value,
+        Outcome::Err(Fault::Input(error)) => {
+            (c"java/lang/IllegalArgumentException", error.to_string())
         }
-    });
-    outcome.resolve::<ThrowRuntimeExAndDefault>()
+        Outcome::Err(error) => (c"java/lang/IllegalStateException", error.to_string()),
+        Outcome::Panic(cause) => {
+            let cause = cause.downcast_ref::<String>().map_or("", String::as_str);
+            (c"java/lang/IllegalStateException", format!("hancut's library panicked: {cause}"))
+        }
+    };
+    // The crate's own `throw_new` asks for the thread's class loader. A security manager refuses
+    // that, and the crate then recurses until the stack overflows.
+    let (env, message) = (env.as_raw(), JNIString::from(message));
+    // SAFETY: the environment is that of the running call, and both classes exist.
+    unsafe {
+        let calls = &(**env).v1_2;
+        if !(calls.ExceptionCheck)(env) {
+            (calls.ThrowNew)(env, (calls.FindClass)(env, class.as_ptr()), message.as_ptr());
+        }
+    }
+    T::default()
 }
 
 /// What `open` returned. Java keeps it until `free`, and calls that only when no call is running.
@@ -55,12 +67,13 @@ impl Address {
     }
 }
 
-/// Loads what the settings name. `pairs` holds a name and a value in turn.
+/// Loads what the settings name. `pairs` holds a name and a value in turn. `store` may be empty.
 #[jni_mangle("hancut.lucene.Native")]
 pub fn open<'a>(
     env: EnvUnowned<'a>,
     _: JClass<'a>,
     folder: JString<'a>,
+    store: JString<'a>,
     pairs: JObjectArray<'a, JString<'a>>,
 ) -> Address {
     guard(env, |env| {
@@ -71,7 +84,9 @@ pub fn open<'a>(
             env.delete_local_ref(string);
         }
         let pairs = strings.as_chunks().0.iter().cloned();
-        let options = Options::new(Path::new(&folder.try_to_string(env)?), pairs)?;
+        let (folder, store) = (folder.try_to_string(env)?, store.try_to_string(env)?);
+        let store = (!store.is_empty()).then(|| Path::new(&store));
+        let options = Options::new(Path::new(&folder), store, pairs)?;
         Ok(Address(Box::into_raw(Box::new(Handle::new(options)?)) as jlong))
     })
 }

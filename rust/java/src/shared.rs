@@ -1,12 +1,13 @@
 //! Models and dictionaries: loaded once for all indexes, and again when their files change.
 
 use std::collections::HashMap;
+use std::fs::Metadata;
 use std::hash::Hash;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock, Weak};
 use std::time::SystemTime;
 
-use hancut_core::analysis::lucene::{Options, Streams};
+use hancut_core::lucene::{Options, Streams};
 use hancut_core::storage::Sections;
 use hancut_core::{Error, Model, Result};
 use parking_lot::{Mutex, RwLock};
@@ -19,7 +20,7 @@ static SHARED: Cache<Options, Shared> = LazyLock::new(Mutex::default);
 static BUNDLED: Mutex<Option<Arc<Model>>> = Mutex::new(None);
 
 /// What tells that a file has changed, or `None` if it cannot be read.
-type Stamp = Option<(SystemTime, u64)>;
+type Stamp = Option<(SystemTime, u64, [i64; 2])>;
 
 /// One analyzer's or tokenizer's claim on the streams for its options.
 pub struct Handle {
@@ -28,16 +29,12 @@ pub struct Handle {
 }
 
 impl Handle {
-    /// Fails if a file is faulty now, even where other indexes still use its last good version.
+    /// Fails if a file is faulty and has no last good version, in use or on disk.
     pub fn new(options: Options) -> Result<Self> {
         let handle = Self { options, shared: RwLock::default() };
         let shared = handle.shared()?;
-        let mut attempt = shared.attempt.lock();
-        shared.reload(&handle.options, &mut attempt);
-        match &attempt.fault {
-            Some(fault) => Err(Error::Settings(fault.clone())),
-            None => Ok(handle),
-        }
+        shared.reload(&handle.options, &mut shared.attempt.lock());
+        Ok(handle)
     }
 
     pub fn streams(&self) -> Result<Arc<Streams>> {
@@ -75,7 +72,6 @@ struct Shared {
 /// The last reading of the files.
 struct Attempt {
     stamps: Vec<Stamp>,
-    fault: Option<String>,
     warnings: Vec<String>,
 }
 
@@ -83,7 +79,7 @@ impl Attempt {
     /// Stamps are taken before the reading, so that a file still being written is read again.
     fn new(options: &Options) -> Self {
         let stamps = options.files().map(|path| stamp(&path)).collect();
-        Self { stamps, fault: None, warnings: Vec::new() }
+        Self { stamps, warnings: Vec::new() }
     }
 
     fn load(&mut self, options: &Options) -> Result<Arc<Streams>> {
@@ -108,7 +104,6 @@ impl Shared {
             Ok(streams) => *self.streams.write() = streams,
             Err(fault) => {
                 attempt.warnings.push(format!("{fault}. The earlier version stays in use."));
-                attempt.fault = Some(fault.to_string());
             }
         }
         *last = attempt;
@@ -148,5 +143,20 @@ fn cached<K: Clone + Eq + Hash, V>(
 
 fn stamp(path: &Path) -> Stamp {
     let file = path.metadata().ok()?;
-    Some((file.modified().ok()?, file.len()))
+    Some((file.modified().ok()?, file.len(), hidden_change(path, &file)?))
+}
+
+/// What changes with a file's mode, and with a replacement that keeps its size and its time.
+#[cfg(unix)]
+fn hidden_change(_: &Path, file: &Metadata) -> Option<[i64; 2]> {
+    use std::os::unix::fs::MetadataExt;
+    Some([file.ctime() ^ (file.ctime_nsec() << 32), file.ino() as i64])
+}
+
+/// Elsewhere only the contents tell.
+#[cfg(not(unix))]
+fn hidden_change(path: &Path, _: &Metadata) -> Option<[i64; 2]> {
+    use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
+    let hasher = BuildHasherDefault::<DefaultHasher>::default();
+    Some([hasher.hash_one(std::fs::read(path).ok()?) as i64, 0])
 }

@@ -5,8 +5,7 @@
 //! leaves a gap.
 
 mod char_filters;
-pub mod lucene;
-mod settings;
+pub(crate) mod settings;
 #[cfg(feature = "tantivy")]
 mod tantivy;
 mod token_filters;
@@ -22,6 +21,7 @@ use std::sync::Arc;
 pub use self::tantivy::{TantivyTokenStream, TantivyTokenizer};
 pub use char_filters::Filtered;
 pub use settings::{Settings, stop_words_of};
+pub(crate) use token_filters::pinyin::Pinyin as PinyinFilter;
 pub use token_filters::synonyms::SynonymMatch;
 pub use tokens::{Token, TokenKind, Tokens};
 pub use units::{Unit, UnitKind};

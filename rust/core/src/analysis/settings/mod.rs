@@ -15,9 +15,9 @@ use serde_json::{Value, json};
 pub(super) use components::{
     CharFilterSettings, FilterSettings, Form, StemmerName, TokenizerSettings,
 };
-pub(super) use pinyin::PinyinSettings;
+pub(crate) use pinyin::PinyinSettings;
 pub use stop_list::stop_words_of;
-pub(super) use values::{Entries, RuleResult, check_entry_length};
+pub(crate) use values::{Entries, RuleResult, check_entry_length};
 
 use self::analysis::{Analysis, Definitions};
 use crate::{Error, Result};
@@ -101,6 +101,18 @@ impl Settings {
         if !self.filter.iter().any(|filter| matches!(filter, FilterSettings::Punctuation {})) {
             self.filter.insert(0, FilterSettings::Punctuation {});
         }
+    }
+
+    /// Appends a synonym filter.
+    pub(crate) fn add_synonyms(&mut self, synonyms: Entries, lenient: bool) {
+        self.filter.push(FilterSettings::Synonym {
+            synonyms,
+            synonyms_path: None,
+            expand: true,
+            lenient,
+            _format: None,
+            _updateable: false,
+        });
     }
 
     /// The settings as JSON that needs no file. Equal chains give equal text.
@@ -204,7 +216,7 @@ fn component<T: DeserializeOwned>(value: &Value, defined: &Definitions, role: &s
     }
 }
 
-fn read<T: DeserializeOwned>(value: &Value, place: &str) -> Result<T> {
+pub(crate) fn read<T: DeserializeOwned>(value: &Value, place: &str) -> Result<T> {
     if !value.is_object() {
         return Err(fault(place, "expected a JSON object"));
     }
@@ -218,11 +230,11 @@ fn read<T: DeserializeOwned>(value: &Value, place: &str) -> Result<T> {
     })
 }
 
-pub(super) fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
+pub(crate) fn quoted<'a>(names: impl IntoIterator<Item = &'a str>) -> String {
     let names: Vec<String> = names.into_iter().map(|name| format!("`{name}`")).collect();
     names.join(", ")
 }
 
-pub(super) fn fault(place: &str, cause: impl std::fmt::Display) -> Error {
+pub(crate) fn fault(place: &str, cause: impl std::fmt::Display) -> Error {
     Error::Settings(format!("{place}: {cause}"))
 }

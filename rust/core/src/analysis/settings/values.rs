@@ -43,19 +43,23 @@ impl Entries {
         if path.metadata().is_ok_and(|file| file.len() > MAX_FILE_SIZE) {
             return Err(fault(&file, "the limit for a list is 256 MiB"));
         }
-        let bytes = std::fs::read(&path).map_err(|error| fault(&file, error))?;
-        let text = decode(&bytes, UTF_8)
+        Self::parse(&std::fs::read(&path).map_err(|error| fault(&file, error))?, &file)
+    }
+
+    /// The same, from the bytes of `file`.
+    pub fn parse(bytes: &[u8], file: &str) -> Result<Self> {
+        let text = decode(bytes, UTF_8)
             .map_err(|cause| Error::Settings(format!("{file}, {cause}; save it as UTF-8")))?;
         if text.contains('\0') {
             return Err(fault(
-                &file,
+                file,
                 "it holds NUL characters, as UTF-16 does; save the file as UTF-8",
             ));
         }
         let text = tidy_list(&text);
         let is_comment = |line: &str| line.trim_start().starts_with('#');
         Ok(Self {
-            file: Some(file),
+            file: Some(file.to_owned()),
             ..Self::numbered(text.lines().map(|line| if is_comment(line) { "" } else { line }))
         })
     }

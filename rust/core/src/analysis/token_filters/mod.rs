@@ -3,7 +3,7 @@
 mod edge_ngram;
 mod english;
 pub(super) mod part_of_speech;
-mod pinyin;
+pub(super) mod pinyin;
 mod stop;
 pub(super) mod synonyms;
 mod term_filter;

@@ -12,7 +12,7 @@ use crate::text::{self, MAX_TOKEN_LENGTH, Span};
 pub(crate) struct Pinyin(pub PinyinSettings);
 
 impl Pinyin {
-    pub fn apply(&self, text: &Filtered, grid: &mut Grid, tokens: &mut Tokens) {
+    pub(in crate::analysis) fn apply(&self, text: &Filtered, grid: &mut Grid, tokens: &mut Tokens) {
         let in_context = Readings::bundled().read(text.text());
         let (mut spans, mut terms, mut units) = (Vec::new(), Vec::new(), Vec::new());
         let mut chars = std::mem::take(&mut tokens.chars);
@@ -39,6 +39,16 @@ impl Pinyin {
         }
         tokens.sort_and_dedup();
         grid.mark_edges(tokens);
+    }
+
+    /// Like [`spell`](Self::spell), for a term that has no text around it.
+    pub fn spell_term(&self, term: &[u32], mut emit: impl FnMut(Span, &[u32])) {
+        let lower = self.0.lowercase.then(|| TermFilter::Lowercase.apply(term)).flatten();
+        let (lower, mut units) = (lower.as_deref().unwrap_or(term), Vec::new());
+        find_units(lower, &mut units);
+        self.spell(lower, &units, &Readings::bundled().read(lower), |part, form| {
+            emit(if lower.len() == term.len() { part } else { Span::new(0, term.len()) }, form)
+        });
     }
 
     /// Emits each new term, with the part of `term` that it stands for.

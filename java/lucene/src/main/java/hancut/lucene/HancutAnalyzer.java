@@ -1,12 +1,7 @@
 package hancut.lucene;
 
-import java.io.IOException;
-import java.io.Reader;
-import java.io.StringReader;
-import java.io.UncheckedIOException;
 import org.apache.lucene.analysis.Analyzer;
-import org.apache.lucene.analysis.Tokenizer;
-import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
+import org.apache.lucene.analysis.TokenStream;
 
 /** A {@link HancutTokenizer}, which needs no filters. */
 public class HancutAnalyzer extends Analyzer {
@@ -39,14 +34,7 @@ public class HancutAnalyzer extends Analyzer {
 
   /** Folds the text of a wildcard, fuzzy or range query as the terms in the index were. */
   @Override
-  protected Reader initReaderForNormalization(String field, Reader reader) {
-    try (Tokenizer folder = new HancutTokenizer(attributeFactory(field), engine, Stream.FOLDED)) {
-      folder.setReader(reader);
-      folder.reset();
-      folder.incrementToken();
-      return new StringReader(folder.getAttribute(CharTermAttribute.class).toString());
-    } catch (IOException cause) {
-      throw new UncheckedIOException(cause);
-    }
+  protected TokenStream normalize(String field, TokenStream input) {
+    return HancutFilter.fold(input);
   }
 }

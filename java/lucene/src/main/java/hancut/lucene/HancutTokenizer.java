@@ -20,8 +20,7 @@ public final class HancutTokenizer extends Tokenizer {
   private final PositionLengthAttribute length = addAttribute(PositionLengthAttribute.class);
   private final TypeAttribute type = addAttribute(TypeAttribute.class);
 
-  private final Engine engine;
-  private final int stream;
+  private final Piece.Analysis analysis;
   private Piece piece;
   private int at;
   private int end;
@@ -29,13 +28,13 @@ public final class HancutTokenizer extends Tokenizer {
 
   /** A tokenizer with Lucene's usual attributes. */
   public HancutTokenizer(Engine engine, Stream stream) {
-    this(DEFAULT_TOKEN_ATTRIBUTE_FACTORY, engine, stream.number());
+    this(DEFAULT_TOKEN_ATTRIBUTE_FACTORY, engine, stream);
   }
 
-  HancutTokenizer(AttributeFactory factory, Engine engine, int stream) {
+  HancutTokenizer(AttributeFactory factory, Engine engine, Stream stream) {
     super(factory);
-    this.engine = engine;
-    this.stream = stream;
+    boolean isSearch = stream == Stream.HANCUT_SEARCH;
+    analysis = isSearch ? engine.synonymFilters.newSearch() : engine.stream(stream.number());
   }
 
   @Override
@@ -47,14 +46,13 @@ public final class HancutTokenizer extends Tokenizer {
         return false;
       }
       skipped += piece.skipped();
-      piece.advance(input, engine, stream);
+      piece.advance(input, analysis);
       at = Piece.HEADER_SIZE;
       end = piece.end();
     }
     clearAttributes();
     int[] tokens = piece.numbers;
-    int termStart = tokens[at + Piece.TERM_START];
-    copyTerm(end + termStart, tokens[at + Piece.TERM_END] - termStart);
+    piece.copyTerm(at, end, term);
     offsets.setOffset(
         correctOffset(piece.start + tokens[at + Piece.START]),
         correctOffset(piece.start + tokens[at + Piece.END]));
@@ -64,24 +62,6 @@ public final class HancutTokenizer extends Tokenizer {
     skipped = 0;
     at += Piece.TOKEN_SIZE;
     return true;
-  }
-
-  private void copyTerm(int from, int count) {
-    int[] numbers = piece.numbers;
-    char[] buffer = term.resizeBuffer(Math.max(count, 2));
-    // Terms of one character and of two alternate too quickly to predict.
-    buffer[0] = (char) numbers[from + Math.min(count - 1, 0)];
-    buffer[1] = (char) numbers[from + Math.min(count - 1, 1)];
-    for (int i = 2; i < count; i++) {
-      buffer[i] = (char) numbers[from + i];
-    }
-    term.setLength(count);
-  }
-
-  @Override
-  public void reset() throws IOException {
-    super.reset();
-    engine.refreshIfDue();
   }
 
   @Override

@@ -9,10 +9,11 @@ import org.apache.lucene.analysis.TokenizerFactory;
 import org.apache.lucene.util.AttributeFactory;
 
 /**
- * The tokenizers by name, for {@code CustomAnalyzer} and the like.
+ * The tokenizers by name, for Solr, {@code CustomAnalyzer} and the like.
  *
- * <p>The arguments are the settings of an {@link Engine}, with commas between the items of a list,
- * and {@code folder}, which holds the files and is the working directory by default.
+ * <p>The arguments are the settings of an {@link Engine}, with commas between the items of a list
+ * and semicolons between synonym rules, and {@code folder}, which holds the files and is the
+ * working directory by default.
  */
 public abstract class HancutTokenizerFactory extends TokenizerFactory {
   private final Engine engine;
@@ -26,14 +27,15 @@ public abstract class HancutTokenizerFactory extends TokenizerFactory {
     super(args);
     Path folder = Path.of(get(args, "folder", ""));
     Map<String, List<String>> settings = new HashMap<>();
-    args.forEach((name, value) -> settings.put(name, splitAt(',', value)));
+    args.forEach(
+        (name, value) -> settings.put(name, splitAt(name.equals("synonyms") ? ';' : ',', value)));
     this.engine = new Engine(folder, settings);
     this.stream = stream;
   }
 
   @Override
   public Tokenizer create(AttributeFactory factory) {
-    return new HancutTokenizer(factory, engine, stream.number());
+    return new HancutTokenizer(factory, engine, stream);
   }
 
   /** Gives {@link Stream#HANCUT}. */
@@ -98,6 +100,45 @@ public abstract class HancutTokenizerFactory extends TokenizerFactory {
     /** Takes the arguments that the outer class describes. */
     public PinyinSearch(Map<String, String> args) {
       super(args, Stream.HANCUT_PINYIN_SEARCH);
+    }
+  }
+
+  /** Gives {@link Stream#HANCUT_WORDS}. */
+  public static final class Words extends HancutTokenizerFactory {
+    public static final String NAME = "hancut_words";
+
+    /** For the service loader only. */
+    public Words() {}
+
+    /** Takes the arguments that the outer class describes. */
+    public Words(Map<String, String> args) {
+      super(args, Stream.HANCUT_WORDS);
+    }
+  }
+
+  /** Gives {@link Stream#HANCUT_COMPLETION}. */
+  public static final class Completion extends HancutTokenizerFactory {
+    public static final String NAME = "hancut_completion";
+
+    /** For the service loader only. */
+    public Completion() {}
+
+    /** Takes the arguments that the outer class describes. */
+    public Completion(Map<String, String> args) {
+      super(args, Stream.HANCUT_COMPLETION);
+    }
+  }
+
+  /** Gives {@link Stream#HANCUT_COMPLETION_SEARCH}. */
+  public static final class CompletionSearch extends HancutTokenizerFactory {
+    public static final String NAME = "hancut_completion_search";
+
+    /** For the service loader only. */
+    public CompletionSearch() {}
+
+    /** Takes the arguments that the outer class describes. */
+    public CompletionSearch(Map<String, String> args) {
+      super(args, Stream.HANCUT_COMPLETION_SEARCH);
     }
   }
 }

@@ -3,12 +3,19 @@ package hancut.lucene;
 import java.io.IOException;
 import java.io.Reader;
 import java.util.Arrays;
+import org.apache.lucene.analysis.tokenattributes.CharTermAttribute;
 
 /** The part of a value that is being analyzed, and its tokens as the Rust library writes them. */
 final class Piece {
+  /** One of the library's streams. */
+  interface Analysis {
+    /** Returns 0, or the capacity that the piece needs for its numbers. */
+    int fill(Piece piece);
+  }
+
   // The numbers of a token, counted from its first.
-  static final int TERM_START = 0;
-  static final int TERM_END = 1;
+  private static final int TERM_START = 0;
+  private static final int TERM_END = 1;
   static final int START = 2;
   static final int END = 3;
   static final int INCREMENT = 4;
@@ -25,8 +32,8 @@ final class Piece {
 
   private static final int MAX_LENGTH = 16_384;
 
-  /** Few texts have two tokens for each character, so the library is seldom called twice. */
-  private static final int NUMBERS_PER_CHAR = 2 * TOKEN_SIZE + 2;
+  /** Few texts have three tokens for each character, so the library is seldom called twice. */
+  private static final int NUMBERS_PER_CHAR = 3 * TOKEN_SIZE + 2;
 
   /** A server has a tokenizer for each thread and field, so the idle ones keep no arrays. */
   private static final ThreadLocal<Piece> SPARE = new ThreadLocal<>();
@@ -64,7 +71,7 @@ final class Piece {
   }
 
   /** Moves on to the next piece, which overlaps this one. */
-  void advance(Reader input, Engine engine, int stream) throws IOException {
+  void advance(Reader input, Analysis analysis) throws IOException {
     int dropped = numbers[NEXT_START];
     done = numbers[NEXT_DONE];
     start += dropped;
@@ -78,13 +85,42 @@ final class Piece {
       isLast = count < 0;
       length += Math.max(count, 0);
     }
-    int needed = NUMBERS_PER_CHAR * text.length;
+    // Servers try each analyzer of each index on an empty value, even where no library loads.
+    if (length > 0) {
+      analyze(analysis, NUMBERS_PER_CHAR * text.length);
+    }
+  }
+
+  /** Takes a whole term, however long. */
+  void analyzeWhole(char[] term, int termLength, Analysis analysis) {
+    text = term;
+    length = termLength;
+    isLast = true;
+    analyze(analysis, 0);
+  }
+
+  private void analyze(Analysis analysis, int capacity) {
+    int needed = capacity;
     do {
       if (needed > numbers.length) {
         numbers = new int[needed];
       }
-      needed = engine.analyze(stream, this);
+      needed = analysis.fill(this);
     } while (needed > 0);
+  }
+
+  /** Copies the term of the token at {@code at}, given {@link #end}. */
+  void copyTerm(int at, int end, CharTermAttribute term) {
+    int from = end + numbers[at + TERM_START];
+    int count = numbers[at + TERM_END] - numbers[at + TERM_START];
+    char[] buffer = term.resizeBuffer(Math.max(count, 2));
+    // Terms of one character and of two alternate too quickly to predict.
+    buffer[0] = (char) numbers[from + Math.min(count - 1, 0)];
+    buffer[1] = (char) numbers[from + Math.min(count - 1, 1)];
+    for (int i = 2; i < count; i++) {
+      buffer[i] = (char) numbers[from + i];
+    }
+    term.setLength(count);
   }
 
   /** Returns the index in {@link #numbers} after the last token, where the terms start. */

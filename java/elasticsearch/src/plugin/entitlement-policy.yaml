@@ -1,2 +1,0 @@
-ALL-UNNAMED:
-  - load_native_libraries

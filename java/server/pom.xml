@@ -1,0 +1,60 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<!-- The plugin for one release of one server. scripts/build-plugins sets the properties. -->
+<project xmlns="http://maven.apache.org/POM/4.0.0">
+  <modelVersion>4.0.0</modelVersion>
+  <parent>
+    <groupId>hancut</groupId>
+    <artifactId>hancut-parent</artifactId>
+    <version>0.3.0</version>
+  </parent>
+  <artifactId>hancut-server</artifactId>
+
+  <dependencies>
+    <dependency>
+      <groupId>hancut</groupId>
+      <artifactId>hancut-lucene</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>org.${server}</groupId>
+      <artifactId>${server}</artifactId>
+      <version>${server.version}</version>
+      <scope>provided</scope>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <directory>target/${server}-${server.version}</directory>
+    <sourceDirectory>${project.build.directory}/sources</sourceDirectory>
+    <finalName>hancut-${server}-${project.version}-for-${server.version}</finalName>
+    <plugins>
+      <plugin>
+        <artifactId>maven-resources-plugin</artifactId>
+        <executions>
+          <execution>
+            <phase>generate-sources</phase>
+            <goals>
+              <goal>copy-resources</goal>
+            </goals>
+            <configuration>
+              <outputDirectory>${project.build.sourceDirectory}/hancut/server</outputDirectory>
+              <useDefaultDelimiters>false</useDefaultDelimiters>
+              <delimiters>
+                <delimiter>$</delimiter>
+              </delimiters>
+              <resources>
+                <resource>
+                  <directory>src/template</directory>
+                  <filtering>true</filtering>
+                </resource>
+              </resources>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-assembly-plugin</artifactId>
+      </plugin>
+    </plugins>
+  </build>
+</project>
