@@ -145,7 +145,7 @@ def main() -> None:
         analysis(options.data / "timing/news.txt", for_jmh)
         return
     sets = RetrievalSet.read_all(options.data / "retrieval", options.queries)
-    with nodes.server("opensearch") as server:
+    with nodes.server("opensearch-3.5.0") as server:
         server.install(TARGET / "peers.zip")
         with server.node(java_options=["-Xms1g", "-Xmx1g"]) as node:
             {"ranking": ranking, "indexing": indexing}[options.measure](node, sets)

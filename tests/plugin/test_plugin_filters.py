@@ -90,7 +90,9 @@ def complete(node, index):
 
         def suggest(prefix, size=10):
             asked = {"prefix": prefix, "completion": {"field": "text.start", "size": size}}
-            [answer] = node("POST", f"{own.name}/_search", {"suggest": {"s": asked}})["suggest"]["s"]
+            [answer] = node("POST", f"{own.name}/_search", {"suggest": {"s": asked}})["suggest"][
+                "s"
+            ]
             return sorted(int(option["_id"]) for option in answer["options"])
 
         return suggest
