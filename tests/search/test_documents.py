@@ -1,5 +1,7 @@
 """Adding, replacing and storing documents. Every test runs on both engines."""
 
+import math
+import random
 import threading
 from datetime import date, datetime, timedelta, timezone
 from decimal import Decimal
@@ -7,6 +9,7 @@ from decimal import Decimal
 import pytest
 
 import hancut
+from hancut.search import TantivyIndex
 
 FIELDS = {"body": "text", "tag": "keyword", "n": "integer", "x": "float", "day": "date"}
 
@@ -155,3 +158,46 @@ def test_threads_add_and_search_at_once(engine):
         thread.join()
     assert seen == [True] * 12
     assert len(index) == 240
+
+
+def random_value(rng, depth=0):
+    simple = [None, True, False, 0, -(2**63), 2**63, 0.0, -0.0, 0.1, 1e22, 5e-324, 2.0, math.inf]
+    simple += [
+        "",
+        '"\\\n\0\x7f\u2028',
+        "长江😀",
+        "\ud800",
+        rng.random() * 10 ** rng.randint(-30, 30),
+    ]
+    if depth > 2 or rng.random() < 0.6:
+        return rng.choice(simple)
+    items = [random_value(rng, depth + 1) for _ in range(rng.randrange(3))]
+    return rng.choice([items, dict(zip(['"', "键\t"], items, strict=False))])
+
+
+def test_any_json_comes_back_as_it_was_given():
+    rng = random.Random(1)
+    documents = [{"id": number, "value": random_value(rng)} for number in range(600)]
+    with TantivyIndex.create(None, ["body"]) as index:
+        index.add(documents)
+    assert ascii([index.get(number) for number in range(600)]) == ascii(documents)
+
+
+def test_a_stream_may_change_one_dict_for_each_document(engine):
+    def stream():
+        document = {"body": []}
+        for document["id"], document["body"][:] in enumerate([["长江"], ["黄河", "大桥"]]):
+            yield document
+
+    index = engine.create(stream())
+    found = [hit.doc for text in ("长江", "黄河") for hit in index.search(text)]
+    assert found == [{"id": 0, "body": ["长江"]}, {"id": 1, "body": ["黄河", "大桥"]}]
+
+
+def test_the_first_fault_of_a_stream_is_the_one_reported():
+    def stream():
+        yield from [{"id": 1, "b": 5, "other": object()}, {"id": 2, "a": 5}, {}]
+        raise OSError
+
+    with pytest.raises(hancut.DocumentError, match="document '1', field 'b'"):
+        TantivyIndex.create(None, ["a", "b"]).add(stream())

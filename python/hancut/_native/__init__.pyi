@@ -18,6 +18,7 @@ __all__ = [
     "entities",
     "keywords",
     "pinyin",
+    "plain_json",
     "search",
     "sounds",
     "tagging",
@@ -26,6 +27,8 @@ __all__ = [
 
 __version__: str
 MAX_TEXT_LENGTH: int
+
+def plain_json(value: object) -> bytes | None: ...
 
 @final
 class Unforked:

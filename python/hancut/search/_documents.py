@@ -1,97 +1,27 @@
-"""Checks documents and turns them into what an engine indexes and stores."""
+"""Reads the values of documents, and stores documents as JSON."""
 
 from __future__ import annotations
 
 import json
 import numbers
 import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Mapping, Sequence
 from datetime import date, datetime
 from decimal import Decimal
 from typing import Any, TypeAlias
 
 from hancut._errors import DocumentError
-from hancut._native import MAX_TEXT_LENGTH
+from hancut._native import plain_json
 
-from ._fields import Field, Kind, Value, interval, keyword, utc_offset
+from ._fields import Kind, Value, interval, keyword, utc_offset
 
 Document: TypeAlias = Mapping[str, Any]
 
 SOURCE_FILE = "$hancut:file"
 """The key under which `hancut index` notes the file of a row. Users are not shown it."""
 
-_BATCH_DOCUMENTS = 500
-_BATCH_BYTES = 1_000_000
 _DATE_TAG = "$hancut:date"
 _DECIMAL_TAG = "$hancut:decimal"
-
-
-@dataclass(slots=True)
-class Checked:
-    """A valid document."""
-
-    id: str
-    texts: dict[str, list[str]]
-    values: dict[str, list[Value]]
-    source: bytes
-    local_times: dict[str, list[Value]]
-    """Of each date field with a time zone, the values as their own clocks showed them."""
-
-
-def checked_batches(
-    documents: Document | Iterable[Document], fields: Mapping[str, Field]
-) -> Iterator[list[Checked]]:
-    """Batches of bounded size. A list is checked whole before the first batch is given."""
-    if isinstance(documents, Mapping):
-        documents = [documents]
-    checked: Iterable[Checked] = (
-        check(document, fields, number) for number, document in enumerate(documents, 1)
-    )
-    if isinstance(documents, Sequence):
-        checked = list(checked)
-    batch: list[Checked] = []
-    size = 0
-    for document in checked:
-        batch.append(document)
-        size += len(document.source)
-        if len(batch) == _BATCH_DOCUMENTS or size >= _BATCH_BYTES:
-            yield batch
-            batch, size = [], 0
-    if batch:
-        yield batch
-
-
-def check(document: Document, fields: Mapping[str, Field], number: int) -> Checked:
-    """Check the `number`th document of a call."""
-    if not isinstance(document, dict):
-        if not isinstance(document, Mapping):
-            raise DocumentError(f"document {number} is a {type(document).__name__}, not a dict")
-        document = dict(document)
-    key = read_id(document.get("id"), f"the 'id' of document {number}")
-    texts: dict[str, list[str]] = {}
-    values: dict[str, list[Value]] = {"id": [key]}
-    local_times: dict[str, list[Value]] = {}
-    for name, field in fields.items():
-        given = document.get(name) if "." not in name else look_up(document, name)
-        if given is None or name == "id":
-            continue
-        try:
-            if field.kind == "text":
-                texts[name] = text_values(given)
-                if any(len(text) > MAX_TEXT_LENGTH for text in texts[name]):
-                    raise ValueError(f"a text holds at most {MAX_TEXT_LENGTH:,} characters")
-            else:
-                values[name] = field_values(document, name, field.kind)
-            if field.kind == "date" and any(map(utc_offset, dates := _present(given, "date"))):
-                local_times[name] = [int(interval("date", d)[0]) + utc_offset(d) for d in dates]
-        except (TypeError, ValueError) as error:
-            raise DocumentError(f"document {key!r}, field {name!r}: {error}") from None
-    try:
-        source = _encode(document).encode(errors="surrogatepass")
-    except (TypeError, ValueError, RecursionError) as error:
-        raise DocumentError(f"document {key!r} cannot be stored: {error}") from None
-    return Checked(key, texts, values, source, local_times)
 
 
 def look_up(document: object, name: str) -> object:
@@ -115,6 +45,14 @@ def field_values(document: Document, name: str, kind: Kind) -> list[Value]:
     return sorted({interval(kind, item)[0] for item in _present(look_up(document, name), kind)})
 
 
+def local_times(document: Document, name: str) -> list[Value]:
+    """If a date field has a time zone, its values as their own clocks showed them."""
+    dates = _present(look_up(document, name), "date")
+    if not any(offsets := list(map(utc_offset, dates))):
+        return []
+    return [int(interval("date", d)[0]) + offset for d, offset in zip(dates, offsets, strict=True)]
+
+
 def read_id(value: object, described: str) -> str:
     """The key of a document: 7 and "7" name the same one."""
     if value is None or value == "" or isinstance(value, bool):
@@ -135,6 +73,11 @@ def text_values(given: object) -> list[str]:
             raise TypeError(f"expected a string or a list of strings, not {type(item).__name__}")
         texts.append(item if isinstance(item, str) else "")
     return texts
+
+
+def dump(document: Document) -> bytes:
+    """A document as it is stored."""
+    return plain_json(document) or _encode(document).encode(errors="surrogatepass")
 
 
 def load(source: bytes) -> dict[str, Any]:

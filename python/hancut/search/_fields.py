@@ -16,6 +16,7 @@ from typing import Literal, TypeAlias, cast, get_args
 from unicodedata import normalize
 
 from hancut._errors import QueryError, SettingsError
+from hancut._native import MAX_TEXT_LENGTH
 from hancut._pickles import public
 
 Value: TypeAlias = str | int | float
@@ -128,6 +129,17 @@ def interval(kind: Kind, value: object) -> tuple[Value, Value]:
         return _date_interval(value)
     exact = keyword(value) if kind == "keyword" else _number(kind, value)
     return exact, exact
+
+
+def is_indexed_as_given(kind: Kind, value: object) -> bool:
+    """Whether a value is one of the common ones, which are valid and need no conversion."""
+    if type(value) is str:
+        if kind == "keyword":  # A lone surrogate is not printable.
+            return len(value) <= MAX_KEYWORD_BYTES // 4 and value.isprintable()
+        return kind == "text" and len(value) <= MAX_TEXT_LENGTH
+    if type(value) is int:
+        return kind == "integer" and value.bit_length() < 64
+    return type(value) is float and kind == "float" and 0 < abs(value) < math.inf
 
 
 def utc_offset(value: object) -> int:

@@ -43,6 +43,7 @@ fn _native(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<batch::column::WordColumn>()?;
     module.add_class::<segmenter::user_words::PyUserWords>()?;
     module.add("Token", objects::token::Token::class(py)?)?;
+    module.add_function(wrap_pyfunction!(batch::json::plain_json, module)?)?;
     forks::register(module)?;
     // Listed in sys.modules too, so that they can be imported and their classes pickled.
     let modules = py.import("sys")?.getattr("modules")?;

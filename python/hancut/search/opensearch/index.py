@@ -11,7 +11,8 @@ from typing import TYPE_CHECKING, Any
 from hancut._analysis.analyzer import Analyzer
 from hancut._errors import SearchIndexError
 from hancut._pickles import public
-from hancut.search._documents import Checked, Document, check, checked_batches, load
+from hancut.search._batches import Batch, checked_batches
+from hancut.search._documents import Document, load
 from hancut.search._fields import (
     FieldSpec,
     read_fields,
@@ -105,10 +106,11 @@ class OpenSearchIndex(SearchIndex):
         rejected: dict[str, str] = {}
         fields = self._follow(self.patience)[1].fields
 
-        def changes(batch: list[Checked], settings: Settings) -> list[Change]:
-            if settings.fields != fields:  # The alias has moved.
-                batch = [check(load(checked.source), settings.fields, 0) for checked in batch]
-            return _changes(batch, settings)
+        def changes(batch: Batch, settings: Settings) -> list[Change]:
+            if settings.fields == fields:
+                return _changes([batch], settings)
+            # The alias has moved.
+            return _changes(checked_batches(map(load, batch.sources), settings.fields), settings)
 
         try:
             for batch in checked_batches(documents, fields):
@@ -201,8 +203,8 @@ class OpenSearchIndex(SearchIndex):
         hits = self._reader().everything()
         rejected: dict[str, str] = {}
         while found := list(islice(hits, _BATCH)):
-            batch = [check(stored_document(hit), settings.fields, 0) for hit in found]
-            changes = _changes(batch, settings)
+            batches = checked_batches(map(stored_document, found), settings.fields)
+            changes = _changes(batches, settings)
             for change, hit in zip(changes, found, strict=True):
                 change.target |= {
                     "if_seq_no": hit["_seq_no"],
@@ -215,11 +217,11 @@ class OpenSearchIndex(SearchIndex):
         self.commit()
 
 
-def _changes(batch: list[Checked], settings: Settings) -> list[Change]:
-    bodies = make_bodies(settings, batch)
+def _changes(batches: Iterable[Batch], settings: Settings) -> list[Change]:
     return [
-        Change(checked.id, _address(checked.id), body)
-        for checked, body in zip(batch, bodies, strict=True)
+        Change(key, _address(key), body)
+        for batch in batches
+        for key, body in zip(batch.ids, make_bodies(settings, batch), strict=True)
     ]
 
 

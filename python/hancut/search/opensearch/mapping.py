@@ -2,13 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Iterable
 
-from hancut.search._documents import Checked
-from hancut.search._fields import Value, engine_field
+from hancut.search._batches import Batch
+from hancut.search._fields import Part, engine_field
 from hancut.search._parts import POSITIONAL, parts_of, text_terms
-from hancut.search._settings import Settings
+from hancut.search._settings import FORMAT_VERSION, Settings
 
 from .compiler import Json
 from .reader import SOURCE, source_string
@@ -36,22 +35,22 @@ def make_mappings(settings: Settings) -> Json:
     return {"dynamic": "strict", "properties": properties}
 
 
-def make_bodies(settings: Settings, batch: list[Checked]) -> list[Json]:
+def make_bodies(settings: Settings, batch: Batch) -> list[Json]:
     """Analyze a batch."""
-    bodies: list[Json] = [{SOURCE: source_string(checked.source)} for checked in batch]
+    bodies: list[Json] = [{SOURCE: source_string(source)} for source in batch.sources]
+
+    def fill(name: str, part: Part, rows: list[int], values: Iterable[object]) -> None:
+        if part in parts_of(settings.fields[name], settings.format):  # An older one has fewer.
+            for row, value in zip(rows, values, strict=True):
+                if value or part in ("value", "local"):
+                    bodies[row].setdefault(engine_field(name, part), []).append(value)
+
+    for name, part, column in batch.values():
+        fill(name, part, *column)
     for name, field in settings.fields.items():
-        parts = parts_of(field, settings.format)
         if field.kind == "text":
-            texts = [text for checked in batch for text in checked.texts.get(name, ())]
-            analyzed = iter(text_terms(settings.analyzer, field, texts))
-        for checked, body in zip(batch, bodies, strict=True):
-            columns: Iterable[Sequence[Value]] = (
-                checked.values.get(name, ()),
-                checked.local_times.get(name, ()),
-            )
-            if field.kind == "text":
-                values = islice(analyzed, len(checked.texts.get(name, ())))
-                columns = (list(filter(None, column)) for column in zip(*values, strict=True))
-            filled = zip(parts, columns, strict=False)  # An older format has fewer parts.
-            body |= {engine_field(name, part): column for part, column in filled if column}
+            rows, texts = batch.columns[name]
+            analyzed = text_terms(settings.analyzer, field, texts)
+            for at, part in enumerate(parts_of(field, FORMAT_VERSION)):
+                fill(name, part, rows, (terms[at] for terms in analyzed))
     return bodies

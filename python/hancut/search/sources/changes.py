@@ -11,7 +11,8 @@ from typing import IO, Any, NamedTuple
 
 from hancut._errors import DocumentError
 from hancut._pickles import public
-from hancut.search._documents import check, read_id
+from hancut.search._batches import check
+from hancut.search._documents import read_id
 from hancut.search._fields import Field, keyword
 from hancut.search._index import SearchIndex
 

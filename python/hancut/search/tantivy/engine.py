@@ -2,13 +2,14 @@
 
 from __future__ import annotations
 
+import mmap
 import time
 from pathlib import Path
 
 import tantivy
 
 from hancut._errors import SearchIndexError
-from hancut.search._documents import Checked
+from hancut.search._batches import Batch
 from hancut.search._settings import Settings
 from hancut.search.query.plan import Node
 
@@ -73,7 +74,7 @@ class Engine(ForkAware):
         if self.files is not None:
             self.files.share()
 
-    def documents(self, batch: list[Checked]) -> list[tantivy.Document]:
+    def documents(self, batch: Batch) -> list[tantivy.Document]:
         """Analyze a batch."""
         return make_documents(self.settings, batch)
 
@@ -123,7 +124,7 @@ class Writer(ForkAware):
         super().__init__()
         self.engine = engine
         self.has_added = False
-        self._seen = bytearray(_SEEN_BYTES)
+        self._seen = mmap.mmap(-1, _SEEN_BYTES)  # Only the pages that are used cost anything.
         self._writer = _lock(engine)
         try:
             # Verified again, because a merge would give damaged data a new checksum.
@@ -132,19 +133,19 @@ class Writer(ForkAware):
             self.abandon()
             raise
 
-    def add(self, batch: list[Checked], documents: list[tantivy.Document]) -> None:
+    def add(self, batch: Batch, documents: list[tantivy.Document]) -> None:
         """Add documents, replacing those with the same ids."""
         # The writer gets no local name: a traceback would keep it, and with it the lock.
         seen, committed = self._seen, self._committed
         self.has_added = True
         has_documents = committed.num_docs > 0
-        for checked, document in zip(batch, documents, strict=True):
+        for key, document in zip(batch.ids, documents, strict=True):
             # Each deletion stays in memory until the commit and is looked up in every segment.
             # So new ids skip it, by a Bloom filter whose errors only cost a needless deletion.
-            code = hash(checked.id)
+            code = hash(key)
             slot, bit = (code >> 3) % _SEEN_BYTES, 1 << (code & 7)
-            if seen[slot] & bit or (has_documents and committed.doc_freq(ID, checked.id)):
-                self._writer.delete_documents_by_term(ID, checked.id)
+            if seen[slot] & bit or (has_documents and committed.doc_freq(ID, key)):
+                self._writer.delete_documents_by_term(ID, key)
             seen[slot] |= bit
             self._writer.add_document(document)
 

@@ -3,7 +3,9 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
+from collections import deque
+from collections.abc import Callable, Iterable, Sequence
+from itertools import repeat
 from typing import TYPE_CHECKING, Any
 
 from hancut._analysis.analyzer import Analyzer
@@ -62,10 +64,11 @@ class TantivyField:
     ) -> None:
         """Fill each document with its text. Other threads run during the analysis."""
         values = list(map(text_values, texts))
-        fill_text_parts(self.analyzer, self.name, Field(), documents, values)
-        for document, own in zip(documents, values, strict=True):
-            for value in own if self.stored else ():
-                document.add_bytes(self.name, value.encode(errors="surrogatepass"))
+        owners = [document for document, own in zip(documents, values, strict=True) for _ in own]
+        flat = [text for own in values for text in own]
+        fill_text_parts(self.analyzer, self.name, Field(), owners, flat)
+        for document, text in zip(owners, flat, strict=True) if self.stored else ():
+            document.add_bytes(self.name, text.encode(errors="surrogatepass"))
 
     def texts(self, document: tantivy.Document) -> list[str]:
         """The original values of a document that a searcher returned."""
@@ -127,18 +130,30 @@ def fill_text_parts(
     name: str,
     field: Field,
     documents: Sequence[tantivy.Document],
-    values: Sequence[list[str]],
+    texts: Sequence[str],
 ) -> None:
-    """Add each document's values of a text field. tantivy ignores parts that a schema lacks."""
-    parts = parts_of(field, FORMAT_VERSION)
-    names = [engine_field(name, part) for part in parts]
-    positional = [engine_field(name, part) for part in parts if part in POSITIONAL]
-    analyzed = iter(text_terms(analyzer, field, [text for texts in values for text in texts]))
-    for document, texts in zip(documents, values, strict=True):
-        for _ in texts:
-            if document.get_first(names[0]) is not None:
+    """Add each text to the document in its place. tantivy ignores parts that a schema lacks."""
+    if not documents:
+        return
+    add, parts = type(documents[0]).add_text, parts_of(field, FORMAT_VERSION)
+    analyzed = text_terms(analyzer, field, texts)
+    for part, column in zip(parts, zip(*analyzed, strict=True), strict=True):
+        target = engine_field(name, part)
+        if part not in POSITIONAL:
+            add_each(add, documents, target, column)
+            continue
+        for document, terms in zip(documents, column, strict=True):
+            if document.get_first(target) is not None:
                 # Each value moves the position on by one, so no slop reaches across these.
-                for part in positional * MAX_SLOP:
-                    document.add_text(part, "")
-            for part, text in zip(names, next(analyzed), strict=True):
-                document.add_text(part, text)
+                add_each(add, [document] * MAX_SLOP, target, repeat(""))
+            add(document, target, terms)
+
+
+def add_each(
+    add: Callable[[tantivy.Document, str, Any], None],
+    documents: Iterable[tantivy.Document],
+    name: str,
+    values: Iterable[object],
+) -> None:
+    """Add each value to the document in its place, with no Python code in between."""
+    deque(map(add, documents, repeat(name), values), maxlen=0)

@@ -13,7 +13,8 @@ from hancut._analysis.analyzer import Analyzer
 from hancut._errors import QueryError, SearchIndexError
 from hancut._native import Unforked
 from hancut._pickles import public
-from hancut.search._documents import Document, checked_batches
+from hancut.search._batches import checked_batches
+from hancut.search._documents import Document
 from hancut.search._fields import Field, FieldSpec, read_fields
 from hancut.search._index import SearchIndex
 from hancut.search._settings import Settings

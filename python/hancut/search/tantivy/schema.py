@@ -3,18 +3,28 @@
 from __future__ import annotations
 
 import zlib
+from collections.abc import Callable
+from typing import Any
 
 import tantivy
+from tantivy import Document
 
-from hancut.search._documents import Checked
+from hancut.search._batches import Batch
 from hancut.search._fields import engine_field
 from hancut.search._parts import parts_of
 from hancut.search._settings import Settings
 
-from .field import add_text_parts, fill_text_parts
+from .field import add_each, add_text_parts, fill_text_parts
 
 SOURCE = "source"
 ID = engine_field("id")
+
+_ADDERS: dict[str, Callable[[Document, str, Any], None]] = {
+    "keyword": Document.add_text,
+    "integer": Document.add_integer,
+    "float": Document.add_float,
+    "date": Document.add_integer,
+}
 
 
 def make_schema(settings: Settings) -> tantivy.Schema:
@@ -41,27 +51,17 @@ def checksum(source: bytes) -> bytes:
     return zlib.crc32(source).to_bytes(4)
 
 
-def make_documents(settings: Settings, batch: list[Checked]) -> list[tantivy.Document]:
+def make_documents(settings: Settings, batch: Batch) -> list[Document]:
     """Analyze a batch."""
-    documents = []
-    for checked in batch:
-        document = tantivy.Document()
-        document.add_bytes(SOURCE, checked.source)
-        document.add_bytes(SOURCE, checksum(checked.source))
-        for name, values in checked.values.items():
-            for value in values:
-                if isinstance(value, str):
-                    document.add_text(engine_field(name), value)
-                elif isinstance(value, int):
-                    document.add_integer(engine_field(name), value)
-                else:
-                    document.add_float(engine_field(name), value)
-        for name, values in checked.local_times.items():
-            for value in values:  # tantivy ignores a field that an older schema lacks.
-                document.add_integer(engine_field(name, "local"), int(value))
-        documents.append(document)
+    documents = [Document() for _ in batch.ids]
+    add_each(Document.add_bytes, documents, SOURCE, batch.sources)
+    add_each(Document.add_bytes, documents, SOURCE, map(checksum, batch.sources))
+    # tantivy ignores a part that an older schema lacks.
+    for name, part, (rows, values) in batch.values():
+        add = _ADDERS[settings.fields[name].kind]
+        add_each(add, map(documents.__getitem__, rows), engine_field(name, part), values)
     for name, field in settings.fields.items():
         if field.kind == "text":
-            texts = [checked.texts.get(name, []) for checked in batch]
-            fill_text_parts(settings.analyzer, name, field, documents, texts)
+            rows, texts = batch.columns[name]
+            fill_text_parts(settings.analyzer, name, field, [documents[row] for row in rows], texts)
     return documents

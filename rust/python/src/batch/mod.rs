@@ -1,6 +1,7 @@
 //! Runs a job over many texts on several threads.
 
 pub mod column;
+pub mod json;
 mod threads;
 
 use hancut_core::{Piece, Segmenter};

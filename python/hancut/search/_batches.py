@@ -1,0 +1,123 @@
+"""Checks documents, and gathers what an engine indexes and stores of them, field by field."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any, NamedTuple
+
+from hancut._errors import DocumentError
+from hancut._native import MAX_TEXT_LENGTH
+
+from ._documents import Document, dump, field_values, local_times, look_up, read_id, text_values
+from ._fields import Field, Part, is_indexed_as_given
+
+_BATCH_DOCUMENTS = 500
+_BATCH_BYTES = 1_000_000
+
+
+class Column(NamedTuple):
+    """The values of one field in a batch, and the row of the document that each belongs to."""
+
+    rows: list[int]
+    values: list[Any]
+
+
+class Batch:
+    """Valid documents. It shares nothing with them that could change.
+
+    Columns take no object for each document, and let an engine fill a field in one pass.
+    """
+
+    def __init__(self, fields: Mapping[str, Field]) -> None:
+        self.ids: list[str] = []
+        self.sources: list[bytes] = []
+        self.columns = {name: Column([], []) for name in fields if name != "id"}
+        self.local_times = {name: Column([], []) for name in fields if fields[name].kind == "date"}
+        self._fields = fields
+
+    def fill(self, numbered: Iterator[tuple[int, Document]]) -> None:
+        """Check and take documents until the batch is full, or there are no more."""
+        ids, sources, size = self.ids, self.sources, 0
+        columns = [(name, self._fields[name].kind, *each) for name, each in self.columns.items()]
+        for row, (number, document) in enumerate(numbered):
+            if not isinstance(document, dict):
+                document = _as_dict(document, number)
+            key = document.get("id")
+            if type(key) is int and key.bit_length() < 64:
+                key = str(key)
+            elif not (is_indexed_as_given("keyword", key) and key):
+                key = read_id(key, f"the 'id' of document {number}")
+            for name, kind, rows, values in columns:
+                given = document.get(name) if "." not in name else look_up(document, name)
+                if is_indexed_as_given(kind, given):
+                    rows.append(row)
+                    values.append(given)
+                elif given is not None:
+                    self._convert(document, key, name, row)
+            try:
+                source = dump(document)
+            except (TypeError, ValueError, RecursionError) as error:
+                raise DocumentError(f"document {key!r} cannot be stored: {error}") from None
+            ids.append(key)
+            sources.append(source)
+            size += len(source)
+            if row + 1 == _BATCH_DOCUMENTS or size >= _BATCH_BYTES:
+                return
+
+    def values(self) -> Iterator[tuple[str, Part, Column]]:
+        """Each part of each field that is no text."""
+        yield "id", "value", Column(list(range(len(self.ids))), self.ids)
+        for name, column in self.columns.items():
+            if self._fields[name].kind != "text":
+                yield name, "value", column
+        for name, column in self.local_times.items():
+            yield name, "local", column
+
+    def _convert(self, document: Document, key: str, name: str, row: int) -> None:
+        def extend(column: Column, values: Sequence[object]) -> None:
+            column.rows.extend([row] * len(values))
+            column.values.extend(values)
+
+        kind = self._fields[name].kind
+        try:
+            if kind == "text":
+                extend(self.columns[name], texts := text_values(look_up(document, name)))
+                if any(len(text) > MAX_TEXT_LENGTH for text in texts):
+                    raise ValueError(f"a text holds at most {MAX_TEXT_LENGTH:,} characters")
+            else:
+                extend(self.columns[name], field_values(document, name, kind))
+            if kind == "date":
+                extend(self.local_times[name], local_times(document, name))
+        except (TypeError, ValueError) as error:
+            raise DocumentError(f"document {key!r}, field {name!r}: {error}") from None
+
+
+def checked_batches(
+    documents: Document | Iterable[Document], fields: Mapping[str, Field]
+) -> Iterable[Batch]:
+    """Batches of bounded size. A list is checked whole before the first batch is given."""
+    listed = [documents] if isinstance(documents, Mapping) else documents
+    batches = _batches(enumerate(listed, 1), fields)
+    return list(batches) if isinstance(listed, Sequence) else batches
+
+
+def check(document: Document, fields: Mapping[str, Field], number: int) -> None:
+    """Check the `number`th document of a run, without adding it."""
+    Batch(fields).fill(iter([(number, document)]))
+
+
+def _batches(
+    numbered: Iterator[tuple[int, Document]], fields: Mapping[str, Field]
+) -> Iterator[Batch]:
+    while True:
+        batch = Batch(fields)
+        batch.fill(numbered)
+        if not batch.ids:
+            return
+        yield batch
+
+
+def _as_dict(document: object, number: int) -> dict[str, Any]:
+    if not isinstance(document, Mapping):
+        raise DocumentError(f"document {number} is a {type(document).__name__}, not a dict")
+    return dict(document)
