@@ -1,39 +1,74 @@
-"""Indexing rate, memory, size and latency at scale, beside an index of rjieba's words.
+"""Indexing and searching at several sizes, beside two indexes made by hand with tantivy-py.
 
-    python benchmarks/search_scale.py ../shared/data --documents 100000 --baseline OLD/bin/python
+    python benchmarks/search_scale.py DATA --sizes 3000 100000 1000000 --texts titles articles
 
-Documents are recombined from the sentences in raw/. Queries are 200 from each set in retrieval/.
-Each index is built in a process of its own, so that its peak memory can be read (on Linux).
+One peer holds rjieba's search-mode words, and the other characters and bigrams. All store the text,
+and a search loads ten documents. Titles are halves of those in measure/titles.bio, joined at
+random, with the queries of measure/shop-queries.txt. Articles are about 300 characters of sentences
+from raw/, with the queries of retrieval/. The shop is the titles with pinyin, sales, a brand and a
+date. Each index is built in a process of its own, so that its peak memory can be read (on Linux).
 """
 
 from __future__ import annotations
 
 import argparse
+import json
+import multiprocessing
 import random
-import re
-import subprocess
-import sys
+import shutil
 import tempfile
 import time
-import unicodedata
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import ThreadPoolExecutor, wait
-from functools import cache
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor, wait
+from contextlib import redirect_stdout
+from datetime import date, timedelta
+from io import StringIO
 from itertools import islice
 from pathlib import Path
 from statistics import median, quantiles
 
-import rjieba
-import tantivy
+from hancut import cli
+from hancut.search import Field, Recency, TantivyIndex, sqlite
+from search_peers import (
+    RetrievalSet,
+    TermIndex,
+    characters_and_bigrams,
+    folder_size,
+    print_row,
+    recombined,
+    rjieba_words,
+)
 
-from hancut.search import TantivyField, TantivyIndex
-from search_peers import RetrievalSet, TermIndex, folder_size, print_row, recombined, rjieba_words
+Search = Callable[[str], object]
 
-QUERIES_PER_SET = 200
-CORPUS = "corpus.txt"
-STOP_WORDS = frozenset("的了着是在于从把被为和与及或而但也就又则这那其之")
-OURS, BASELINE = "TantivyIndex", "baseline"
-WORDS, SAME_FIELDS = "rjieba's words", "rjieba and Python, same fields"
+OURS, WORDS, BIGRAMS, SHOP = "TantivyIndex", "words", "bigrams", "shop"
+PEERS = {WORDS: rjieba_words, BIGRAMS: characters_and_bigrams}
+SLOW_UP_TO = 100_000
+"""Larger sizes leave out the bigram index, the command, the retriever and SQLite."""
+TODAY = date(2025, 1, 1)
+
+
+def titles(data: Path, count: int) -> Iterator[str]:
+    """Each half ends where a labelled name does."""
+    starts, ends = [], []
+    for block in (data / "measure/titles.bio").read_text(encoding="utf-8").strip().split("\n\n"):
+        rows = [(line[0], line.split()[-1]) for line in block.splitlines()]
+        text = "".join(character for character, _ in rows)
+        cuts = [at for at, (_, tag) in enumerate(rows) if not tag.startswith("I")] or [0]
+        middle = min(cuts, key=lambda at: abs(at - len(text) / 2))
+        starts.append(text[:middle])
+        ends.append(text[middle:])
+    rng = random.Random(0)
+    return (rng.choice(starts) + rng.choice(ends) for _ in range(count))
+
+
+def queries(data: Path, kind: str, count: int) -> list[str]:
+    if kind == "titles":
+        every = list(lines(data / "measure/shop-queries.txt"))
+    else:
+        sets = RetrievalSet.read_all(data / "retrieval", "odd")
+        every = [text for each in sets for text, _ in each.queries[:count]]
+    return random.Random(0).sample(every, count)
 
 
 def lines(path: Path) -> Iterator[str]:
@@ -41,162 +76,199 @@ def lines(path: Path) -> Iterator[str]:
         yield from (line[:-1] for line in file)
 
 
-def write_corpus(raw: Path, count: int, corpus: Path) -> None:
-    with corpus.open("w", encoding="utf-8", newline="\n") as file:
-        file.writelines(f"{text}\n" for text in recombined(raw, count))
-
-
 def build_ours(texts: Iterable[str], folder: Path) -> None:
     with TantivyIndex.create(folder, ["text"]) as index:
         index.add({"id": number, "text": text} for number, text in enumerate(texts))
 
 
-def build_words(texts: Iterable[str], folder: Path) -> None:
-    TermIndex(folder, rjieba_words, positions=False, stored=True).add(texts)
+def build_shop(texts: Iterable[str], folder: Path) -> None:
+    fields = {"text": Field(pinyin=True), "sales": "integer", "brand": "keyword", "day": "date"}
+    rng = random.Random(0)
+    with TantivyIndex.create(folder, fields) as index:
+        index.add(
+            {
+                "id": number,
+                "text": text,
+                "sales": int(rng.paretovariate(0.6)) - 1,
+                "brand": text[:2],
+                "day": TODAY - timedelta(days=rng.randrange(1000)),
+            }
+            for number, text in enumerate(texts)
+        )
 
 
-@cache
-def simplified_characters() -> dict[int, str]:
-    """A table for `str.translate`, which is many times faster than calling OpenCC."""
-    import opencc
-
-    convert = opencc.OpenCC("t2s").convert
-    return {code: convert(chr(code)) for code in range(0x3400, 0xA000)}
-
-
-def build_same_fields(texts: Iterable[str], folder: Path) -> None:
-    """Words, units, pairs, stored text and an id, from rjieba and Python."""
-    builder = tantivy.SchemaBuilder()
-    builder.add_text_field("id", stored=True, tokenizer_name="raw", index_option="basic")
-    TantivyField("text").add_to(builder)
-    simplified = simplified_characters()
-    units = re.compile(r"[a-z]+|\d+|\S").findall
+def build_by_command(texts: Iterable[str], folder: Path) -> None:
     folder.mkdir()
-    with tantivy.Index(builder.build(), str(folder)).writer() as writer:
+    with (rows := folder / "rows.jsonl").open("w", encoding="utf-8") as file:
         for number, text in enumerate(texts):
-            folded = unicodedata.normalize("NFKC", text).lower().translate(simplified)
-            document = tantivy.Document()
-            document.add_text("id", str(number))
-            # One cut gives both the words and the places where two of them meet.
-            tokens = rjieba.tokenize(folded, "search")
-            words = [word for word in tokens if word[0].isalnum() and word[0] not in STOP_WORDS]
-            starts = {start for _, start, _ in words}
-            pairs = [folded[end - 1 : end + 1] for _, _, end in words if end in starts]
-            document.add_text("text_words", " ".join([word for word, _, _ in words]))
-            document.add_text("text_pairs", " ".join(pairs))
-            document.add_text("text_units", " ".join(units(folded)))
-            document.add_bytes("text", text.encode())
-            writer.add_document(document)
+            print(json.dumps({"id": number, "text": text}), file=file)
+    with redirect_stdout(StringIO()):
+        cli.main(["index", str(folder / "index"), str(rows)])
+    rows.unlink()
 
 
-def timed_build(
-    build: Callable[[Iterable[str], Path], None], texts: Iterable[str], folder: Path
-) -> tuple[float, ...]:
-    """Seconds, CPU seconds and peak megabytes."""
-    with tempfile.TemporaryDirectory() as scratch:
-        build(["长江大桥"], Path(scratch, "index"))
-    start, cpu, peak = time.perf_counter(), time.process_time(), 0.0
-    with ThreadPoolExecutor(1) as pool:
-        building = pool.submit(build, texts, folder)
-        while wait([building], timeout=0.1).not_done:
-            peak = max(peak, own_megabytes())
-        building.result()
-    return time.perf_counter() - start, time.process_time() - cpu, peak
+def build_retriever(texts: Iterable[str], folder: Path) -> None:
+    from hancut.integrations.langchain import HancutRetriever
+
+    HancutRetriever.from_texts(texts, path=folder)
+
+
+def build_table(texts: Iterable[str], folder: Path) -> None:
+    folder.mkdir()
+    with database(folder) as connection:
+        connection.execute("CREATE VIRTUAL TABLE t USING fts5(text, tokenize='hancut')")
+        connection.executemany("INSERT INTO t VALUES (?)", zip(texts))
+
+
+def database(folder: Path):
+    import apsw
+
+    sqlite.register(connection := apsw.Connection(str(folder / "t.sqlite")))
+    return connection
+
+
+def peer(name: str, folder: Path) -> TermIndex:
+    return TermIndex(folder, PEERS[name], positions=False, stored=True)
+
+
+BUILDERS: dict[str, Callable[[Iterable[str], Path], None]] = {
+    WORDS: lambda texts, folder: peer(WORDS, folder).add(texts),
+    OURS: build_ours,
+    SHOP: build_shop,
+    BIGRAMS: lambda texts, folder: peer(BIGRAMS, folder).add(texts),
+    "hancut index": build_by_command,
+    "HancutRetriever": build_retriever,
+    "SQLite": build_table,
+}
+
+
+def timed_build(name: str, corpus: Path, count: int, folder: Path) -> tuple[float, ...]:
+    """Seconds, CPU seconds and peak megabytes. A small index is the best of several."""
+    runs = []
+    for size in [10, *[count] * (5 if count <= 10_000 else 1)]:  # The first warms up.
+        shutil.rmtree(folder, ignore_errors=True)
+        start, cpu, peak = time.perf_counter(), time.process_time(), 0.0
+        with ThreadPoolExecutor(1) as pool:
+            building = pool.submit(BUILDERS[name], islice(lines(corpus), size), folder)
+            while wait([building], timeout=0.1).not_done:
+                peak = max(peak, own_megabytes())
+            building.result()
+        seconds = time.perf_counter() - start, time.process_time() - cpu
+        runs.append((*seconds, max(peak, own_megabytes())))
+    return min(runs[1:])
 
 
 def own_megabytes() -> float:
     """Resident memory, without mapped files, whose pages the system takes back at will."""
-    fields = Path("/proc/self/status").read_text().split()
+    fields = Path("/proc/self/status").read_text(encoding="utf-8").split()
     return int(fields[fields.index("RssAnon:") + 1]) * 1024 / 1e6
 
 
-def searches(name: str, folder: Path) -> dict[str, Callable[[str], object]]:
-    """Ways to get the top ten of an index, with highlights unless the label says otherwise."""
-    if name != WORDS:
-        ours = TantivyIndex.open(folder)
-        return {name: lambda text: [hit.snippets("text", 1)[0].html() for hit in ours.search(text)]}
-    words = TermIndex(folder, rjieba_words, positions=False, stored=True)
+def searches(name: str, folder: Path) -> dict[str, Search]:
+    """The ways to search an index."""
+    if name in PEERS:
+        theirs = peer(name, folder)
+        load = theirs.index.searcher().doc
+        return {name: lambda text: [load(at)["text"] for at in theirs.top(set(theirs.terms(text)))]}
+    if name == "SQLite":
+        ask, sql = database(folder).execute, "SELECT text FROM t(?) ORDER BY rank LIMIT 10"
+        return {name: lambda text: list(ask(sql, [sqlite.match_expression(text)]))}
+    if name == "hancut index":
+        return {}
+    index = TantivyIndex.open(folder)
+    if name == "HancutRetriever":
+        from hancut.integrations.langchain import HancutRetriever
 
-    def search_words(text: str) -> object:
-        terms, searcher = set(rjieba_words(text)), words.index.searcher()
-        stored = (searcher.doc(address)["text"][0].decode() for address in words.top(terms))
-        return [
-            [(start, end) for word, start, end in rjieba.tokenize(body, "search") if word in terms]
-            for body in stored
-        ]
-
-    def search_bare(text: str) -> object:
-        searcher = words.index.searcher()
-        return [searcher.doc(address)["text"] for address in words.top(set(rjieba_words(text)))]
-
-    return {name: search_words, f"{name}, no highlights": search_bare}
-
-
-def print_latency(name: str, folder: Path, data: Path, clock: Callable[[], float]) -> None:
-    sets = RetrievalSet.read_all(data / "retrieval", "odd")
-    for label, search in searches(name, folder).items():
-        search("长江大桥")
-        by_set = []
-        for queries in (data.queries for data in sets):
-            by_set.append([])
-            for text, _ in random.Random(0).sample(queries, min(QUERIES_PER_SET, len(queries))):
-                start = clock()
-                search(text)
-                by_set[-1].append(1000 * (clock() - start))
-        every = [ms for times in by_set for ms in times]
-        print_row(label, [*map(median, by_set), median(every), quantiles(every, n=100)[98]], 2)
+        return {name: HancutRetriever(index=index, k=10).invoke}
+    if name == OURS:
+        return {
+            name: index.search,
+            "  with snippets": lambda text: [hit.snippets("text", 1) for hit in index.search(text)],
+        }
+    fresh = Recency("day", now=TODAY)
+    return {
+        name: index.search,
+        "  all words": lambda text: index.search(text, match="all"),
+        "  sorted": lambda text: index.search(text, sort="-sales"),
+        "  by score, then sales": lambda text: index.search(text, sort=["_score", "-sales"]),
+        "  faceted": lambda text: index.search(text, facets={"brand": 10}),
+        "  weighted by sales": lambda text: index.search(text, weight_by="sales"),
+        "  weighted by date": lambda text: index.search(text, weight_by=fresh),
+        "  suggest": lambda text: index.suggest(text[:-1]),
+        "  correct": index.correct,
+    }
 
 
-def print_build(name: str, folder: Path, count: int) -> None:
-    build = {WORDS: build_words, SAME_FIELDS: build_same_fields}.get(name, build_ours)
-    seconds, cpu, peak = timed_build(build, islice(lines(folder.with_name(CORPUS)), count), folder)
-    print_row(name, [count, count / seconds, cpu, peak, folder_size(folder) / 1e6], 0)
+def latencies(search: Search, texts: list[str], clock: Callable[[], float]) -> list[float]:
+    """The milliseconds of each search. No query is asked twice."""
+    search("长江大桥")
+    times = []
+    for text in texts:
+        start = clock()
+        search(text)
+        times.append(1000 * (clock() - start))
+    return times
+
+
+def measure(options: argparse.Namespace, kind: str, size: int, corpus: Path) -> None:
+    names = [name for name in BUILDERS if name in options.only or not options.only]
+    if size > SLOW_UP_TO and not options.only:
+        names = [WORDS, OURS, SHOP]
+    if kind != "titles":
+        names = [name for name in names if name in (WORDS, OURS, BIGRAMS, *options.only)]
+    folders = {name: corpus.with_name(f"{kind}-{size}-{name}") for name in names}
+    print()
+    print_row(f"indexing {size:,} {kind}", ["a second", "x words", "CPU s", "peak MB", "index MB"])
+    speeds = {}
+    for name in (name for name in names if not folders[name].exists()):
+        with ProcessPoolExecutor(1, multiprocessing.get_context("spawn")) as pool:
+            seconds, cpu, peak = pool.submit(
+                timed_build, name, corpus, size, folders[name]
+            ).result()
+        speeds[name] = speed = size / (cpu if options.cpu else seconds)
+        ratio = speed / speeds.get(WORDS, float("nan"))
+        print_row(name, [f"{speed:,.0f}", ratio, cpu, peak, folder_size(folders[name]) / 1e6], 2)
+
+    asked = queries(options.data, kind, options.queries)
+    clock = time.process_time if options.cpu else time.perf_counter
+    times = {
+        label: latencies(search, asked, clock)
+        for name in names
+        for label, search in searches(name, folders[name]).items()
+    }
+    print_row("ten hits, ms", ["median", "99th pct", "x words", "x bigrams"])
+    for label, each in times.items():
+        ratios = [median(each) / median(times[p]) if p in times else "" for p in PEERS]
+        print_row(label, [median(each), quantiles(each, n=100)[98], *ratios], 2)
+    for folder in () if options.keep else folders.values():
+        shutil.rmtree(folder)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    add = parser.add_argument
-    add("data", type=Path, help="holds raw/ and retrieval/")
-    add("--documents", type=int, default=100_000, metavar="N")
-    add("--baseline", metavar="PYTHON", help="an interpreter with another release of hancut")
+    add, kinds = parser.add_argument, ["titles", "articles"]
+    add("data", type=Path, help="holds measure/, raw/ and retrieval/")
+    add("--sizes", type=int, nargs="+", default=[3_000, 100_000, 1_000_000], metavar="N")
+    add("--texts", nargs="+", choices=kinds, default=kinds)
+    add("--only", nargs="+", choices=BUILDERS, default=[], help="the indexes to measure")
+    add("--queries", type=int, default=400, metavar="N")
     add("--keep", type=Path, metavar="FOLDER", help="keep and reuse the indexes here")
-    add("--quick", action="store_true", help="give the slowest peer a tenth of the documents")
-    add("--cpu", action="store_true", help="time searches by CPU time, for a busy machine")
-    add("--step", nargs=2, help=argparse.SUPPRESS)
+    add("--cpu", action="store_true", help="go by CPU time, for a busy machine")
     options = parser.parse_args()
-    if options.step:
-        step, name = options.step
-        if step == "build":
-            print_build(name, options.keep / name, options.documents)
-        else:
-            clock = time.process_time if options.cpu else time.perf_counter
-            print_latency(name, options.keep / name, options.data, clock)
-        return
-
     with tempfile.TemporaryDirectory() as temporary:
-        scratch = options.keep or Path(temporary)
+        scratch, most = options.keep or Path(temporary), max(options.sizes)
         scratch.mkdir(exist_ok=True)
-
-        def run(step: str, name: str, *more: str) -> None:
-            python = options.baseline if name == BASELINE else sys.executable
-            subprocess.run(
-                [python, *sys.argv, "--keep", scratch, "--step", step, name, *more], check=True
-            )
-
-        if not (scratch / CORPUS).exists():
-            write_corpus(options.data / "raw", options.documents, scratch / CORPUS)
-        names = [OURS, BASELINE, WORDS] if options.baseline else [OURS, WORDS]
-        print_row("indexing", ["documents", "a second", "CPU s", "peak MB", "index MB"])
-        for name in (name for name in [*names, SAME_FIELDS] if not (scratch / name).exists()):
-            share = 10 if options.quick and name == SAME_FIELDS else 1
-            run("build", name, f"--documents={options.documents // share}")
-        print()
-        sets = sorted(path.parent.name for path in options.data.glob("retrieval/*/qrels.tsv"))
-        print_row("top 10, median ms", [*sets, "all", "99th pct"])
-        for name in names:
-            run("search", name)
+        for kind in options.texts:
+            data = options.data
+            texts = titles(data, most) if kind == "titles" else recombined(data / "raw", most)
+            with (corpus := scratch / "corpus.txt").open(
+                "w", encoding="utf-8", newline="\n"
+            ) as file:
+                file.writelines(f"{text}\n" for text in texts)
+            for size in options.sizes:
+                measure(options, kind, size, corpus)
 
 
 if __name__ == "__main__":
