@@ -117,7 +117,7 @@ def test_any_joined_syllables_split():
     for _ in range(300):
         typed = rng.choices(syllables, k=rng.randrange(1, 30))
         found = chain.terms("".join(typed))
-        assert "".join(found).replace("v", "u") == "".join(typed).replace("v", "u")
+        assert "".join(found) == "".join(typed)
         assert set(found) <= set(syllables)
 
 

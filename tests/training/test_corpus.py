@@ -192,12 +192,15 @@ def test_an_empty_corpus(read, text):
 def test_random_text_is_read_or_refused():
     rng = random.Random(0)
     parts = [*"我北/[]#=_1-.BEMSn \t\n\n\r\u3000\ufeff\0", "/n ", "/B ", "\t_" * 9]
+    sentences = 0
     for _ in range(3_000):
         text = "".join(rng.choices(parts, k=rng.randrange(20)))
         with contextlib.suppress(CorpusError):
             for sentence in read_corpus(["\n", text], format=rng.choice([None, None, *SAMPLES])):
                 assert sentence
                 assert all(item and item[0] and item[-1] for item in sentence)
+                sentences += 1
+    assert sentences > 500
 
 
 def test_every_kind_of_source(tmp_path):

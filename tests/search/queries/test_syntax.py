@@ -91,7 +91,7 @@ def test_any_query_gives_hits_or_one_of_our_errors(index):
     answered = 0
     for _ in range(4000):
         query = "".join(rng.choices(pieces, k=rng.randint(1, 7)))
-        assert all(hit.id == 1 for hit in index.search(query))
+        assert all(hit.spans["body"] for hit in index.search(query))
         hancut.highlight("长江 a", query)
         try:
             hits = index.query(query)
