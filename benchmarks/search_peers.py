@@ -95,7 +95,7 @@ class RetrievalSet:
         corpus, queries = (_records(folder / f"{name}.jsonl") for name in ("corpus", "queries"))
         numbers = {key: number for number, key in enumerate(corpus)}
         relevant: dict[str, set[int]] = {}
-        for line in (folder / "qrels.tsv").read_text().splitlines()[1:]:
+        for line in (folder / "qrels.tsv").read_text(encoding="utf-8").splitlines()[1:]:
             query, document, _ = line.split("\t")
             relevant.setdefault(query, set()).add(numbers[document])
         parities = {"even": [0], "odd": [1], "all": [0, 1]}[half]

@@ -78,7 +78,7 @@ def main() -> None:
     parser.add_argument("--processes", type=int, help="default: one for each core")
     parser.add_argument("--pack-only", action="store_true")
     arguments = parser.parse_args()
-    plan = json.loads((arguments.work / "plan.json").read_text())
+    plan = json.loads((arguments.work / "plan.json").read_text(encoding="utf-8"))
     shards = [
         Shard(name, spans, arguments.work / f"{turn}-{name}.npy")
         for turn, (name, spans) in enumerate(plan)

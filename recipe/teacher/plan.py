@@ -128,4 +128,6 @@ if __name__ == "__main__":
     parser.add_argument("--sources", nargs="+", choices=NAMES, default=NAMES, metavar="NAME")
     arguments = parser.parse_args()
     arguments.work.mkdir()
-    (arguments.work / "plan.json").write_text(json.dumps(plan(arguments.data, arguments.sources)))
+    (arguments.work / "plan.json").write_text(
+        json.dumps(plan(arguments.data, arguments.sources)), encoding="utf-8"
+    )

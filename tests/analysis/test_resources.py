@@ -112,7 +112,7 @@ def test_scratch_memory_is_given_back_after_a_long_text():
 )
 def test_a_save_that_fails_or_is_killed_leaves_the_old_file(tmp_path, made, action):
     path = tmp_path / "saved"
-    path.write_text("old")
+    path.write_text("old", encoding="utf-8")
     process = run(
         f"""
         made = {made}
@@ -123,7 +123,7 @@ def test_a_save_that_fails_or_is_killed_leaves_the_old_file(tmp_path, made, acti
         """,
         path,
     )
-    assert path.read_text() == "old"
+    assert path.read_text(encoding="utf-8") == "old"
     if action == "SIG_DFL":
         assert process.returncode == -signal.SIGXFSZ
     else:

@@ -147,7 +147,7 @@ def test_from_a_corpus_to_scores_on_the_command_line(cli, tmp_path, fixtures):
         return done.stdout
 
     run("corpus", fixtures / "tagged.txt", "--split", "train.txt", "test.txt")
-    (tmp_path / "map.txt").write_text("ns\tplace\n")
+    (tmp_path / "map.txt").write_text("ns\tplace\n", encoding="utf-8")
     run("train", "train.txt", "--method", "tagger", "--tag-map", "map.txt", "-o", "my.tagger")
     run(
         "train",

@@ -8,11 +8,17 @@ from check_version import problems
 @pytest.fixture
 def project(tmp_path):
     def make(version, changelog, stored, java=None):
-        (tmp_path / "Cargo.toml").write_text(f'[workspace.package]\nversion = "{version}"')
-        (tmp_path / "CHANGELOG.md").write_text("".join(f"## {name}\n" for name in changelog))
+        (tmp_path / "Cargo.toml").write_text(
+            f'[workspace.package]\nversion = "{version}"', encoding="utf-8"
+        )
+        (tmp_path / "CHANGELOG.md").write_text(
+            "".join(f"## {name}\n" for name in changelog), encoding="utf-8"
+        )
         for name in [*(f"fixtures/released/{name}" for name in stored), "java"]:
             (tmp_path / name).mkdir(parents=True)
-        (tmp_path / "java/pom.xml").write_text(f"<version>{java or version}</version>")
+        (tmp_path / "java/pom.xml").write_text(
+            f"<version>{java or version}</version>", encoding="utf-8"
+        )
         return tmp_path
 
     return make

@@ -143,7 +143,7 @@ def test_the_dsl_serves_requests_of_ones_own(client, index):
 
 
 def test_two_writers_outlast_a_killed_server(client, index, opensearch_url):
-    own_url = subprocess.run([*SCRIPT, "url"], capture_output=True, text=True).stdout.strip()
+    own_url = subprocess.run([*SCRIPT, "url"], capture_output=True, encoding="utf-8").stdout.strip()
     if own_url != opensearch_url:
         pytest.skip("only a server of scripts/opensearch.py is killed")
     code = """

@@ -32,7 +32,7 @@ def child(path, code):
         "import sys, hancut, hancut.search\nindex = hancut.search.TantivyIndex.open(sys.argv[1])\n"
     )
     command = [sys.executable, "-c", opening + textwrap.dedent(code), str(path)]
-    return subprocess.Popen(command, stdout=subprocess.PIPE, text=True)
+    return subprocess.Popen(command, stdout=subprocess.PIPE, encoding="utf-8")
 
 
 def assert_whole(path):
@@ -108,11 +108,11 @@ def test_an_index_of_format_1_opens(fixtures, tmp_path):
 
 
 def test_create_leaves_other_files_alone(tmp_path):
-    (tmp_path / "notes.txt").write_text("mine")
+    (tmp_path / "notes.txt").write_text("mine", encoding="utf-8")
     for taken in (tmp_path, tmp_path / "notes.txt"):
         with pytest.raises(hancut.SearchIndexError, match="needs an empty folder"):
             TantivyIndex.create(taken, ["body"])
-    assert [file.read_text() for file in tmp_path.iterdir()] == ["mine"]
+    assert [file.read_text(encoding="utf-8") for file in tmp_path.iterdir()] == ["mine"]
 
 
 @pytest.mark.parametrize("fields", [[], {"a": "vector"}, {"id": "text"}, ["-a"], [""]])
@@ -318,7 +318,7 @@ def test_an_index_from_another_bundled_model_finds_everything_and_can_be_refresh
     ],
 )
 def test_a_newer_or_damaged_index_is_refused(path, file, content, message):
-    (path / file).write_text(content)
+    (path / file).write_text(content, encoding="utf-8")
     with pytest.raises(hancut.SearchIndexError, match=message):
         TantivyIndex.open(path)
 
