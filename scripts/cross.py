@@ -18,8 +18,10 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parent.parent
 HOME = ROOT / "target/platforms"
 TOOLS = HOME / "tools"
+TOOLS_PYTHON = "3.12"
 RUST = "1.94.0"
 GLIBC = "2.17"
+PYTHONS = ["3.11", "3.12", "3.13", "3.14", "3.15"]
 WINDOWS = "windows-x86_64"
 TARGETS = {
     "linux-x86_64": "x86_64-unknown-linux-gnu",
@@ -33,6 +35,15 @@ LIBRARIES = {
     "darwin": "libhancut_java.dylib",
     "windows": "hancut_java.dll",
 }
+
+# Arrow links to this framework for the local time zone, which hancut never asks for. Only Apple's
+# SDK describes the framework, so the linker is given its name and no symbols.
+CORE_FOUNDATION = """--- !tapi-tbd
+tbd-version: 4
+targets: [x86_64-macos, arm64-macos]
+install-name: /System/Library/Frameworks/CoreFoundation.framework/Versions/A/CoreFoundation
+...
+"""
 
 
 def run(*command: object, **variables: str) -> None:
@@ -63,7 +74,7 @@ def install_tools() -> None:
     """Install the compilers, maturin and uv in `TOOLS`."""
     standard = [f"rust-std-{target}" for name, target in TARGETS.items() if name != WINDOWS]
     rust = [f"{package}={RUST}" for package in ("rust", "rust-src", *standard)]
-    install_conda(TOOLS, "python=3.12", "pip", *rust)
+    install_conda(TOOLS, f"python={TOOLS_PYTHON}", "pip", *rust)
     pip = [TOOLS / "bin/python", "-m", "pip", "install", "--quiet", "--root-user-action=ignore"]
     run(*pip, "cargo-zigbuild", "maturin", "uv", "ziglang==0.15.2")
 
@@ -87,6 +98,11 @@ def build_wheel(platform: str, python: str, profile: str) -> Path:
         options.append("--zig")
     if platform.startswith("linux"):
         options.append(f"--compatibility=manylinux_{GLIBC.replace('.', '_')}")
+    if platform.startswith("darwin"):
+        stub = HOME / "frameworks/CoreFoundation.framework/CoreFoundation.tbd"
+        stub.parent.mkdir(parents=True, exist_ok=True)
+        stub.write_text(CORE_FOUNDATION, "utf-8")
+        options += ["--", "-L", f"framework={HOME / 'frameworks'}"]
     folder = ROOT / "target/wheels"
     folder.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as out:
@@ -95,7 +111,7 @@ def build_wheel(platform: str, python: str, profile: str) -> Path:
         return Path(shutil.copy(wheel, folder))
 
 
-def _build(platform: str, profile: str, *command: str) -> None:
+def _build(platform: str, profile: str, tool: str, command: str, *arguments: str) -> None:
     install_tools()
     options = ["--locked", f"--profile={profile}"]
     variables = {
@@ -107,7 +123,7 @@ def _build(platform: str, profile: str, *command: str) -> None:
     if platform == WINDOWS:
         install_debian("gcc-mingw-w64-x86-64-win32")
         options += ["-Z", "build-std"]  # conda-forge has no standard library for MinGW.
-    run(*command, *options, **variables)
+    run(tool, command, *options, *arguments, **variables)
 
 
 def main() -> None:
@@ -117,7 +133,7 @@ def main() -> None:
     )
     parser.add_argument("product", choices=["libraries", "wheels"])
     parser.add_argument("platforms", nargs="*", help=f"by default all: {', '.join(TARGETS)}")
-    parser.add_argument("--python", default="3.12", help="the version that a wheel is for")
+    parser.add_argument("--python", choices=PYTHONS, help="by default, a wheel for each")
     parser.add_argument("--profile", default="release", help="cargo's; dev builds soonest")
     options = parser.parse_args()
     if unknown := set(options.platforms) - set(TARGETS):
@@ -126,7 +142,8 @@ def main() -> None:
         if options.product == "libraries":
             print(build_library(platform, options.profile))
         else:
-            print(build_wheel(platform, options.python, options.profile))
+            for python in [options.python] if options.python else PYTHONS:
+                print(build_wheel(platform, python, options.profile))
 
 
 if __name__ == "__main__":

@@ -1,8 +1,10 @@
-"""The steps of a release that are not builds. .github/workflows/release.yml runs them.
+"""The steps of a release, which .github/workflows/release.yml runs. None publishes anything.
 
-python scripts/release.py check-tag v1.2.3    # the tag agrees with the versions in the source
-python scripts/release.py crates              # packages the crates as crates.io would take them
-python scripts/release.py link-readme URL v1.2.3    # rewrites README.md's links for PyPI
+check-tag TAG                  the tag agrees with the version in the source
+crates                         package the crates as crates.io would take them
+link-readme REPOSITORY TAG     rewrite README.md's links for PyPI
+try-wheel [ARGUMENT ...]       install this Python's wheel from target/wheels, and run pytest
+plugins                        pack target/jni into a zip for each server's release, in dist/
 """
 
 import json
@@ -12,23 +14,25 @@ import sys
 import tarfile
 import tomllib
 from pathlib import Path
-from xml.etree import ElementTree
+
+import check_version
+import cross
 
 ROOT = Path(__file__).resolve().parent.parent
 MAX_CRATE_BYTES = 10 << 20
+SERVERS = {
+    "elasticsearch": ["7.10.2", "7.17.28", "8.11.4", "8.19.21", "9.1.5"],
+    "opensearch": ["2.19.1", "3.0.0", "3.5.0"],
+}
 
 
 def check_tag(tag: str) -> None:
-    """Refuse a tag that the crates, the plugins or the changelog disagree with."""
+    """Refuse a tag of another version than the source's, and a version that was released."""
     cargo = tomllib.loads((ROOT / "Cargo.toml").read_text("utf-8"))
-    newest = re.search(r"^## (\S+)", (ROOT / "CHANGELOG.md").read_text("utf-8"), re.M)
-    versions = {
-        "Cargo.toml": cargo["workspace"]["package"]["version"],
-        "java/pom.xml": ElementTree.parse(ROOT / "java/pom.xml").findtext("{*}version"),
-        "CHANGELOG.md": newest and newest[1],
-    }
-    if others := [f"{file} has {found}" for file, found in versions.items() if tag != f"v{found}"]:
-        sys.exit(f"the tag is {tag}, but {' and '.join(others)}")
+    if tag != f"v{(version := cargo['workspace']['package']['version'])}":
+        sys.exit(f"the tag is {tag}, but Cargo.toml has {version}")
+    if problems := "\n".join(check_version.problems(ROOT)):
+        sys.exit(problems)
 
 
 def crates() -> None:
@@ -67,6 +71,25 @@ def link_readme(repository: str, tag: str) -> None:
     readme.write_text(with_absolute_links(readme.read_text("utf-8"), repository, tag), "utf-8")
 
 
+def try_wheel(arguments: list[str]) -> None:
+    """Run the tests on the wheel that is for this Python and this machine."""
+    pip = [sys.executable, "-m", "pip", "install", "--quiet"]
+    ours = ["--no-index", "--no-deps", "--force-reinstall", "--find-links=target/wheels", "hancut"]
+    subprocess.run([*pip, *ours], cwd=ROOT, check=True)
+    subprocess.run([*pip, "hancut[test]"], cwd=ROOT, check=True)
+    subprocess.run([sys.executable, "-m", "pytest", "--quiet", *arguments], cwd=ROOT, check=True)
+
+
+def plugins() -> None:
+    """Build the zips and the jar, which must hold the library of every platform."""
+    if missing := [name for name in cross.TARGETS if not any(ROOT.glob(f"target/jni/{name}/*"))]:
+        sys.exit(f"first run python scripts/cross.py libraries {' '.join(missing)}")
+    command = [ROOT / "scripts/build-plugins", "--no-library"]
+    for server, versions in SERVERS.items():
+        command += [word for version in versions for word in (f"--{server}", version)]
+    subprocess.run(command, check=True)
+
+
 if __name__ == "__main__":
     match sys.argv[1:]:
         case ["check-tag", tag]:
@@ -75,5 +98,9 @@ if __name__ == "__main__":
             crates()
         case ["link-readme", repository, tag]:
             link_readme(repository, tag)
+        case ["try-wheel", *arguments]:
+            try_wheel(arguments)
+        case ["plugins"]:
+            plugins()
         case _:
             sys.exit(__doc__)

@@ -10,26 +10,15 @@ ROOT = Path(__file__).parent.parent
 REPOSITORY = "https://example.org/hancut"
 
 
-@pytest.fixture
-def source(tmp_path, monkeypatch):
-    files = {
-        "Cargo.toml": '[workspace.package]\nversion = "1.2.3"',
-        "java/pom.xml": '<project xmlns="pom"><version>1.2.3</version></project>',
-        "CHANGELOG.md": "# Changelog\n\n## 1.2.3\n\n## 1.2.2\n",
-    }
-    (tmp_path / "java").mkdir()
-    for name, text in files.items():
-        (tmp_path / name).write_text(text, "utf-8")
+def test_a_tag_must_agree_with_the_source(tmp_path, monkeypatch):
     monkeypatch.setattr(release, "ROOT", tmp_path)
-    return tmp_path
-
-
-@pytest.mark.parametrize("name", ["Cargo.toml", "java/pom.xml", "CHANGELOG.md"])
-def test_a_tag_must_agree_with_each_version(source, name):
+    (tmp_path / "Cargo.toml").write_text('[workspace.package]\nversion = "1.2.3"', "utf-8")
+    (tmp_path / "CHANGELOG.md").write_text("## 1.2.3", "utf-8")
     release.check_tag("v1.2.3")
-    file = source / name
-    file.write_text(file.read_text("utf-8").replace("1.2.3", "1.3.0"), "utf-8")
-    with pytest.raises(SystemExit, match=rf"^the tag is v1\.2\.3, but {name} has 1\.3\.0$"):
+    with pytest.raises(SystemExit, match=r"the tag is v1\.2\.4, but Cargo\.toml has 1\.2\.3"):
+        release.check_tag("v1.2.4")
+    (tmp_path / "CHANGELOG.md").write_text("## Unreleased", "utf-8")
+    with pytest.raises(SystemExit, match="the changelog starts with Unreleased"):
         release.check_tag("v1.2.3")
 
 

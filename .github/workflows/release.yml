@@ -1,4 +1,5 @@
-# Builds and tries the wheels and the plugins. A tag such as v0.1.0 also publishes them.
+# Builds and tries the wheels, the plugins and the crates. A tag such as v1.2.3 also publishes them.
+# docs/contributing/platforms.md describes the scripts, which run on any Debian machine too.
 name: release
 
 on:
@@ -9,73 +10,98 @@ on:
 permissions:
   contents: read
 
-jobs:
-  wheels:
-    strategy:
-      fail-fast: false
-      matrix:
-        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15, macos-15-intel, windows-2025]
-        python: ["3.11", "3.12", "3.13", "3.14"]
-    runs-on: ${{ matrix.os }}
-    steps:
-      - uses: actions/checkout@v5
-      - uses: actions/setup-python@v6
-        with:
-          python-version: ${{ matrix.python }}
-      - uses: PyO3/maturin-action@v1
-        with:
-          args: --release --locked --out dist --interpreter ${{ matrix.python }}
-          manylinux: auto
-      - name: Run the manual's examples on the wheel
-        shell: bash
-        env:
-          PYTHONUTF8: "1"
-        run: |
-          wheels=(dist/*.whl)
-          python -m pip install "${wheels[0]}[test]"
-          python -m pytest tests/analysis/segmenter tests/test_manual.py
-      - uses: actions/upload-artifact@v4
-        with:
-          name: python-${{ matrix.os }}-${{ matrix.python }}
-          path: dist
+defaults:
+  run:
+    shell: bash
 
+jobs:
   source:
     runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v5
-      - uses: PyO3/maturin-action@v1
         with:
-          command: sdist
-          args: --out dist
+          fetch-depth: 0 # For the other tags
+      - if: github.ref_type == 'tag'
+        run: python3 scripts/release.py check-tag "$GITHUB_REF_NAME"
+      - run: python3 scripts/release.py crates
+      - run: python3 scripts/release.py link-readme "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" "$GITHUB_REF_NAME"
+      - run: pipx run maturin sdist --out dist
       - uses: actions/upload-artifact@v4
         with:
           name: python-source
           path: dist
 
-  # An old glibc, so that the libraries load in the servers' own images.
-  plugin-libraries:
+  build:
+    needs: source
     strategy:
       matrix:
-        include:
-          - { os: ubuntu-24.04, machine: x86_64 }
-          - { os: ubuntu-24.04-arm, machine: aarch64 }
-    runs-on: ${{ matrix.os }}
-    container: quay.io/pypa/manylinux_2_28_${{ matrix.machine }}
+        platform: [linux-x86_64, linux-aarch64, darwin-x86_64, darwin-aarch64, windows-x86_64]
+    runs-on: ubuntu-24.04
     steps:
       - uses: actions/checkout@v5
-      - uses: dtolnay/rust-toolchain@stable
-      - run: scripts/build-plugins --library-only
+      - uses: mamba-org/setup-micromamba@v2
+      - run: python3 scripts/release.py link-readme "$GITHUB_SERVER_URL/$GITHUB_REPOSITORY" "$GITHUB_REF_NAME"
+      - run: python3 scripts/cross.py wheels ${{ matrix.platform }}
+      - run: python3 scripts/cross.py libraries ${{ matrix.platform }}
       - uses: actions/upload-artifact@v4
         with:
-          name: jni-${{ matrix.machine }}
+          name: python-${{ matrix.platform }}
+          path: target/wheels
+      - uses: actions/upload-artifact@v4
+        with:
+          name: jni-${{ matrix.platform }}
           path: target/jni
 
-  # Both machines pack and test the same zips, which hold both libraries.
-  plugins:
-    needs: plugin-libraries
+  try-wheels:
+    needs: build
     strategy:
+      fail-fast: false
       matrix:
-        os: [ubuntu-24.04, ubuntu-24.04-arm]
+        python: ["3.11", "3.12", "3.13", "3.14", "3.15"]
+        machine:
+          - { os: ubuntu-24.04, platform: linux-x86_64 }
+          - { os: ubuntu-24.04-arm, platform: linux-aarch64 }
+          - { os: macos-15-intel, platform: darwin-x86_64 }
+          - { os: macos-15, platform: darwin-aarch64 }
+          - { os: windows-2025, platform: windows-x86_64 }
+    runs-on: ${{ matrix.machine.os }}
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-python@v6
+        with:
+          python-version: ${{ matrix.python }}
+      - uses: actions/download-artifact@v5
+        with:
+          name: python-${{ matrix.machine.platform }}
+          path: target/wheels
+      - run: python scripts/release.py try-wheel
+
+  plugins:
+    needs: build
+    runs-on: ubuntu-24.04
+    steps:
+      - uses: actions/checkout@v5
+      - uses: actions/setup-java@v5
+        with:
+          distribution: temurin
+          java-version: "25"
+      - uses: actions/download-artifact@v5
+        with:
+          pattern: jni-*
+          path: target/jni
+          merge-multiple: true
+      - run: python3 scripts/release.py plugins
+      - uses: actions/upload-artifact@v4
+        with:
+          name: plugins
+          path: dist
+
+  try-libraries:
+    needs: build
+    strategy:
+      fail-fast: false
+      matrix:
+        os: [ubuntu-24.04, ubuntu-24.04-arm, macos-15-intel, macos-15, windows-2025]
     runs-on: ${{ matrix.os }}
     steps:
       - uses: actions/checkout@v5
@@ -88,17 +114,11 @@ jobs:
           pattern: jni-*
           path: target/jni
           merge-multiple: true
-      - run: scripts/build-plugins --no-library
       - run: scripts/maven --projects lucene test
-      - if: matrix.os == 'ubuntu-24.04'
-        uses: actions/upload-artifact@v4
-        with:
-          name: plugins
-          path: dist
 
   publish-plugins:
-    if: startsWith(github.ref, 'refs/tags/')
-    needs: [plugins, wheels]
+    if: github.ref_type == 'tag'
+    needs: [try-wheels, try-libraries, plugins]
     runs-on: ubuntu-24.04
     permissions:
       contents: write
@@ -111,9 +131,9 @@ jobs:
         env:
           GH_TOKEN: ${{ github.token }}
 
-  publish:
-    if: startsWith(github.ref, 'refs/tags/')
-    needs: [wheels, source]
+  publish-wheels:
+    if: github.ref_type == 'tag'
+    needs: [try-wheels, try-libraries, plugins]
     runs-on: ubuntu-24.04
     environment: pypi
     permissions:
@@ -125,3 +145,14 @@ jobs:
           path: dist
           merge-multiple: true
       - uses: pypa/gh-action-pypi-publish@release/v1
+
+  publish-crates:
+    if: github.ref_type == 'tag'
+    needs: [try-wheels, try-libraries, plugins]
+    runs-on: ubuntu-24.04
+    environment: crates
+    steps:
+      - uses: actions/checkout@v5
+      - run: cargo publish --workspace --locked
+        env:
+          CARGO_REGISTRY_TOKEN: ${{ secrets.CARGO_REGISTRY_TOKEN }}
