@@ -51,6 +51,10 @@ class Analyzer(analysis.Analyzer):
         stop_words: True for the bundled list, False for none, a list, or the path of a file.
         stem: Whether to stem English words.
         synonyms: Rules in Solr's format, or the path of a file of them.
+        spellings: The kinds of other spelling that a search finds. By default all: "numerals",
+            "identifiers", "regional" and "names".
+        readings: The pinyin of your own words, as in `{"长虹": "chang hong"}`, or the path of a
+            file with a word and its syllables on each line.
     """
 
     __slots__ = ("_segmenter",)
@@ -66,6 +70,8 @@ class Analyzer(analysis.Analyzer):
         stop_words: bool | StrPath | Iterable[str] | None = True,
         stem: bool = False,
         synonyms: StrPath | Iterable[str] | None = None,
+        spellings: Iterable[str] | None = None,
+        readings: StrPath | Mapping[str, str] | None = None,
     ) -> Self:
         char_filters: list[Component] = ["html_strip"] if html_strip else []
         char_filters += ["icu_normalizer", "t2s", "variants", "asciifolding"]
@@ -81,7 +87,17 @@ class Analyzer(analysis.Analyzer):
             filters.append({"type": "stemmer", "language": "porter2"})
         if synonyms is not None:
             filters.append(_list_filter("synonym", "synonyms", synonyms))
-        chain = {"char_filter": char_filters, "tokenizer": tokenizer, "filter": filters}
+        chain: dict[str, object] = {
+            "char_filter": char_filters,
+            "tokenizer": tokenizer,
+            "filter": filters,
+        }
+        if spellings is not None:
+            chain["spellings"] = [spellings] if isinstance(spellings, str) else list(spellings)
+        if isinstance(readings, Mapping):
+            chain["readings"] = [f"{word} {syllables}" for word, syllables in readings.items()]
+        elif readings is not None:
+            chain["readings_path"] = readings
         return cls.from_settings(chain, segmenter=segmenter)
 
     @classmethod

@@ -1,10 +1,9 @@
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 from .analysis import Analyzer
 
-__all__ = ["alignments", "completions", "index_terms", "similar_units", "units_starting"]
+__all__ = ["alignments", "completions", "similar_units", "units_starting"]
 
-def index_terms(analyzer: Analyzer, texts: Iterable[str]) -> list[tuple[str, str]]: ...
 def completions(
     analyzer: Analyzer, typed: str, documents: Sequence[Sequence[tuple[str, bool]]]
 ) -> list[list[tuple[tuple[str, ...], str | None, str]]]: ...

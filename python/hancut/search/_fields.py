@@ -25,8 +25,8 @@ Kind: TypeAlias = Literal["text", "keyword", "integer", "float", "date"]
 KINDS: tuple[Kind, ...] = get_args(Kind)
 
 Part: TypeAlias = Literal["words", "units", "pairs", "sounds", "initials", "value", "local"]
-"""Text has words, units and pairs, and with pinyin its sounds and initials. The other kinds have
-a value, and a date also has its local time."""
+"""Text has words and units, with pinyin its sounds and initials, and in index format 2 its pairs.
+The other kinds have a value, and a date also has its local time."""
 
 MAX_KEYWORD_BYTES = 32_766  # Lucene's limit on a term, which is below tantivy's.
 MAX_BOOST = 1e6

@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import html
-from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import zip_longest
@@ -15,9 +14,9 @@ from hancut._native import search as native
 from hancut._pickles import public
 from hancut._terminal import harmless
 
-from ._fields import Field, Part
+from ._fields import Field
 from ._settings import default_analyzer
-from .query.plan import AnyTerm, Node, Phrase, Text, Units, wanted_leaves
+from .query.plan import Node, Phrase, Text, wanted_leaves
 from .query.planner import Planner
 
 Span: TypeAlias = tuple[int, int]
@@ -129,34 +128,10 @@ def highlight_alone(analyzer: Analyzer, plan: Node, name: str, text: str) -> Hig
     return Highlight(text, matcher(analyzer, plan, name).spans(text), _analyzer=analyzer)
 
 
-def matcher(analyzer: Analyzer, plan: Node, name: str) -> native.Matcher:
+def matcher(analyzer: Analyzer, plan: Node, name: str, pinyin: bool = False) -> native.Matcher:
     """Compile the part of a plan that marks text in the field `name`."""
-    terms: dict[Part, list[str]] = defaultdict(list)
-    phrases: dict[tuple[tuple[Units, ...], int, bool, bool, tuple[int, ...]], int] = {}
-
-    def number(phrase: Phrase, yields_to: tuple[int, ...] = ()) -> int:
-        """A phrase that the query repeats is looked for once."""
-        key = phrase.runs, phrase.slop, phrase.prefix, phrase.suffix, yields_to
-        return phrases.setdefault(key, len(phrases))
-
-    for node in wanted_leaves(plan):
-        fragments = node.fragments if isinstance(node, Text) else {}
-        for leaf in wanted_leaves(node.match if isinstance(node, Text) else node):
-            if not isinstance(leaf, Phrase | AnyTerm) or leaf.field != name:
-                continue
-            if isinstance(leaf, Phrase) and leaf.part == "initials":
-                first, *rest = leaf.runs[0]
-                terms["initials"].append(first + "".join(pair[1] for pair in rest))
-            elif isinstance(leaf, Phrase):
-                number(leaf)
-            elif leaf.part == "units":
-                for unit in leaf.terms:
-                    longer = [
-                        Phrase(name, (run,)) for run in dict.fromkeys(fragments.get((unit,), ()))
-                    ]
-                    number(Phrase(name, ((unit,),)), tuple(map(number, longer)))
-            else:
-                terms[leaf.part] += [term for term in leaf.terms if (term,) not in fragments]
-    return native.Matcher(
-        analyzer, terms["words"], terms["pairs"], list(phrases), terms["sounds"], terms["initials"]
-    )
+    leaves = list(wanted_leaves(plan))
+    texts = [leaf.reading for leaf in leaves if isinstance(leaf, Text) and name in leaf.fields]
+    phrases = (leaf for leaf in leaves if isinstance(leaf, Phrase) and leaf.field == name)
+    distinct = {(leaf.runs, leaf.slop, leaf.prefix, leaf.suffix) for leaf in phrases}
+    return native.Matcher(analyzer, texts, list(distinct), pinyin)

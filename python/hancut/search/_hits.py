@@ -33,13 +33,16 @@ class Highlighter:
     def __init__(self, analyzer: Analyzer, fields: Mapping[str, Field], plan: Node) -> None:
         self.names = [name for name, field in fields.items() if field.kind == "text"]
         self._analyzer = analyzer
+        self._fields = fields
         self._plan = plan
         self._matchers: dict[str, native.Matcher] = {}
 
     def highlight(self, name: str, given: object) -> list[Highlight]:
         """One highlight for each value of a field."""
         if name not in self._matchers:
-            self._matchers[name] = matcher(self._analyzer, self._plan, name)
+            self._matchers[name] = matcher(
+                self._analyzer, self._plan, name, self._fields[name].pinyin
+            )
         spans = self._matchers[name].spans
         return [
             Highlight(text, spans(text), 0, value, self._analyzer)

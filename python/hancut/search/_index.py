@@ -18,9 +18,10 @@ from ._fields import Field, Value, keyword, moment, named
 from ._hits import Facets, Highlighter, Hit, Hits
 from ._settings import Settings
 from ._weights import Recency, Weight
-from .query.limits import check_cost, check_text
+from .query.limits import check_text, limit_clauses
 from .query.plan import Bool, Everything, Node, OneOf, Phrase, Text, wanted_leaves
-from .query.planner import Boosts, Filter, Match, Planner, Target
+from .query.planner import Boosts, Filter, Match, Planner
+from .query.text import Target
 from .suggestions.completion import suggest
 from .suggestions.correction import correct
 from .suggestions.documents import Documents
@@ -59,9 +60,6 @@ class Reader(Target, Protocol):
 
     def find(self, plan: Node, page: Page) -> Sequence[tuple[float | None, dict[str, Any]]]:
         """The score and document of each hit. The page's limit is at least 1."""
-
-    def count(self, plan: Node) -> int:
-        """How many documents match."""
 
     def facets(self, plan: Node, sizes: Mapping[str, int]) -> dict[str, list[tuple[Value, int]]]:
         """The commonest values of some fields among the matches, the lesser first in a tie."""
@@ -247,7 +245,7 @@ class SearchIndex(ABC):
         reader = self._reader()
         conditions = Planner(reader.settings.analyzer, reader.settings.fields).filters(where or ())
         plan = Bool(must=(Everything(),), filter=conditions) if conditions else Everything()
-        check_cost(plan, reader.max_clauses)
+        limit_clauses(plan, reader.max_clauses)
         return plan
 
     def _run(
@@ -274,6 +272,7 @@ class SearchIndex(ABC):
             fields,
             match=match,
             target=reader,
+            layout=settings.layout,
             complete=complete,
         )
         sizes = _read_facets(planner, facets or ())
@@ -289,15 +288,16 @@ class SearchIndex(ABC):
 
 def _documents(reader: Reader, fields: Boosts | None, where: Filter | None) -> Documents:
     settings = reader.settings
-    planner = Planner(settings.analyzer, settings.fields, fields)
+    planner = Planner(
+        settings.analyzer, settings.fields, fields, target=reader, layout=settings.layout
+    )
     filters = planner.filters(where or ())
 
     def passing(plan: Node) -> Node:
         return Bool(must=(plan,), filter=filters) if filters else plan
 
     return Documents(
-        settings.analyzer,
-        {name: settings.fields[name] for name in planner.boosts},
+        planner.texts(dict.fromkeys(planner.boosts, 1), filters),
         lambda plan, limit: [
             document for _, document in reader.find(passing(plan), Page(0, limit))
         ],

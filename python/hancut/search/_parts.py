@@ -6,7 +6,6 @@ from collections.abc import Sequence
 
 from hancut._analysis.analyzer import Analyzer
 from hancut._native import search as native
-from hancut._native import sounds
 
 from ._fields import Field, Part
 
@@ -19,16 +18,16 @@ def parts_of(field: Field, format: int) -> tuple[Part, ...]:
 
     A query may name a part that its index lacks, and finds nothing there.
     """
-    if field.pinyin:
-        return "words", "units", "pairs", "sounds", "initials"
     if field.kind == "text":
-        return ("words", "units", "pairs") if format > 1 else ("words", "units")
+        pairs: tuple[Part, ...] = ("pairs",) if format == 2 else ()
+        sounds: tuple[Part, ...] = ("sounds", "initials") if field.pinyin else ()
+        return "words", "units", *pairs, *sounds
     return ("value", "local") if field.kind == "date" and format > 1 else ("value",)
 
 
 def text_terms(analyzer: Analyzer, field: Field, texts: Sequence[str]) -> list[tuple[str, ...]]:
-    """For each text, the space-joined terms of each part of the newest format, in their order."""
-    terms = native.index_terms(analyzer, texts)
-    if not field.pinyin:
-        return list(terms)
-    return [a + b for a, b in zip(terms, sounds.index_terms(analyzer, texts), strict=True)]
+    """For each text, the space-joined terms of each part of the newest format, in their order.
+
+    They suit the earlier formats too, in whose `pairs` nothing more is written.
+    """
+    return native.index_terms(analyzer, texts, field.pinyin)

@@ -18,8 +18,9 @@ from hancut._models.model import Model
 from hancut._native import __version__
 
 from ._fields import Field
+from .query.text import Layout
 
-FORMAT_VERSION = 2
+FORMAT_VERSION = 3
 
 _SETTINGS = "settings.json"
 _MODEL = "model.hancut"
@@ -66,6 +67,11 @@ class Settings:
         """Whether the documents were cut, folded or laid out otherwise than they would be now."""
         same_model = self.indexed_with == self.analyzer.segmenter.model.fingerprint
         return not same_model or self.folded_with is not None or self.format < FORMAT_VERSION
+
+    @property
+    def layout(self) -> Layout:
+        """What a query can ask of the documents."""
+        return "terms" if self.format == FORMAT_VERSION else "earlier"
 
     def pack(self) -> bytes:
         """A ZIP archive of the settings as JSON, with the model unless it is the bundled one."""

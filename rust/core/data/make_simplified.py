@@ -24,13 +24,17 @@ EXTRA = {"妳": "你", "牠": "它"}
 KEPT = set("像俱哩")
 
 
-def read_table(name):
+def read_rows(name):
     with tempfile.TemporaryDirectory() as folder:
         source, target = OPENCC / f"share/opencc/{name}.ocd2", Path(folder, "table.txt")
         arguments = ["-i", source, "-o", target, "-f", "ocd2", "-t", "text"]
         subprocess.run([OPENCC / "bin/opencc_dict", *arguments], check=True)
         rows = [line.split() for line in target.read_text("utf-8").splitlines()]
-    return {row[0]: row[1:] for row in rows if row and len(row[0]) == 1}
+    return [(row[0], row[1:]) for row in rows if row]
+
+
+def read_table(name):
+    return {key: values for key, values in read_rows(name) if len(key) == 1}
 
 
 def main():

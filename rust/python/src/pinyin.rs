@@ -3,9 +3,8 @@
 use std::collections::BTreeMap;
 
 use hancut_core::internal::{fold, sections::Writer};
-use hancut_core::pinyin::{self, Edge, Readings, SYLLABLES, Syllable, Tones, Typed};
+use hancut_core::pinyin::{Readings, SYLLABLES, Syllable, Tones};
 use hancut_core::storage::Sections;
-use hancut_core::text;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
 use pyo3::sync::PyOnceLock;
@@ -19,8 +18,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PyReadings>()?;
     module.add_function(wrap_pyfunction!(read, module)?)?;
     module.add_function(wrap_pyfunction!(syllables, module)?)?;
-    module.add_function(wrap_pyfunction!(loose, module)?)?;
-    module.add_function(wrap_pyfunction!(lattice, module)?)?;
     module.add_function(wrap_pyfunction!(words, module)?)?;
     module.add_function(wrap_pyfunction!(folded, module)?)?;
     module.add_function(wrap_pyfunction!(pack, module)?)
@@ -56,27 +53,6 @@ fn spell<'py>(
 #[pyfunction]
 fn syllables() -> Vec<&'static str> {
     SYLLABLES.clone()
-}
-
-/// One spelling for the syllables that people confuse.
-#[pyfunction]
-fn loose(letters: &str) -> String {
-    pinyin::loose(letters)
-}
-
-/// The likely syllables of some letters, as (start, end, syllable, is on the likeliest path).
-/// The syllable is empty if it is unfinished, and `None` for a letter that is not pinyin.
-#[pyfunction]
-fn lattice(letters: &str, is_open: bool) -> Vec<(u32, u32, Option<&'static str>, bool)> {
-    let plain = |Edge { span, typed, is_best }| {
-        let syllable = match typed {
-            Typed::Syllable(syllable) | Typed::Confused(syllable) => Some(syllable),
-            Typed::Unfinished => Some(""),
-            Typed::Stray => None,
-        };
-        (span.start, span.end, syllable, is_best)
-    };
-    pinyin::lattice(&text::from_str(letters), is_open).into_iter().map(plain).collect()
 }
 
 /// The dictionary's words in a text, as (start, end, negative logarithm of the frequency).

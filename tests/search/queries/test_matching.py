@@ -6,7 +6,6 @@ import pytest
 
 import hancut
 from hancut.search import TantivyIndex
-from hancut.search.query.text.numerals import in_chinese, in_digits
 
 
 def indexed(engine, texts, analyzer=None):
@@ -37,7 +36,7 @@ SPELLINGS = {
     "applewatchultra": ["[Apple Watch Ultra] 表带"],
     "xm5": ["索尼 WH-1000[XM5]", "[XM-5] 耳罩"],
     "256g": ["内存卡 [256G]", "iPhone 15 Pro Max [256GB]"],
-    "5000ma": ["电池[5000mA]h"],
+    "5000ma": ["电池[5000mAh]"],
     "13900001234": ["电话[139-0000-1234]"],
     "B+树": ["[B+树]的分裂与合并的过程", "[B树]"],
     "第23条": ["[第23条] 附则", "[第二十三条] 租金"],
@@ -104,15 +103,13 @@ def test_the_typed_spelling_ranks_first_even_where_it_is_the_common_one(engine):
         assert (len(found), found[-1]) == (31, last)
 
 
-def test_the_same_number_ranks_above_numbers_that_look_like_it(engine):
-    numbers = range(1, 131)
-    texts = [
-        f"第{n}条 规定" if n % 3 == 0 else f"第{in_chinese(str(n))[0]}条 规定" for n in numbers
-    ]
-    index = indexed(engine, texts)
-    for number in (1, 2, 3, 14, 20, 21, 23, 30, 100, 105, 113, 123):
-        for form in (number, in_chinese(str(number))[0]):
-            assert index.search(f"第{form}条")[0].id == number - 1, form
+def test_a_number_finds_none_that_only_looks_like_it(engine):
+    numerals = {1: "一", 2: "二", 3: "三", 10: "十", 13: "十三", 20: "二十", 23: "二十三"}
+    numerals |= {30: "三十", 100: "一百", 103: "一百零三", 113: "一百一十三", 123: "一百二十三"}
+    index = indexed(engine, [f"第{numerals[n] if n % 3 else n}条 规定" for n in numerals])
+    for at, forms in enumerate(numerals.items()):
+        for form in forms:
+            assert [hit.id for hit in index.search(f"第{form}条")] == [at], form
 
 
 def test_a_word_ranks_above_the_same_characters_across_two_words(engine):
@@ -147,14 +144,17 @@ def test_how_many_words_must_match(engine):
             index.search("红色", match=wrong)
 
 
-def test_the_size_of_the_index_does_not_change_the_order():
-    texts = ["大桥在长江上"] * 40 + ["长江大桥通车", "江长桥大"] + ["今天天气很好"] * 11_000
+def test_a_large_index_leaves_the_commonest_characters_out_of_the_score():
+    texts = ["大桥在长江上"] * 40 + ["长江大桥通车", "江长桥大"] + ["今天天气很好"] * 30_000
     with TantivyIndex.create(None, ["body"]) as index:
         index.add({"id": n, "body": text} for n, text in enumerate(texts))
     hits = index.search("长江大桥", 100)
     assert bodies(hits) == ["长江大桥通车"] + ["大桥在长江上"] * 40
-    assert index.search("天").total == 11_000
-    assert index.search("天")[0].score > 0
+    # Three of these characters have 90,000 postings, and a fourth would pass the limit.
+    three, five = index.search("今，天，气"), index.search("今，天，气，很，好")
+    assert (three.total, five.total) == (30_000, 30_000)
+    assert five[0].score == pytest.approx(three[0].score)
+    assert three[0].score > index.search("今，天")[0].score > 0
 
 
 def test_the_quick_way_to_the_top_gives_the_hits_of_scoring_every_match():
@@ -213,18 +213,3 @@ def test_no_word_or_synonym_is_dropped_in_a_wide_index(engine, columns):
     hits = index.search("番茄和土豆一起炖牛肉的家常做法")
     assert len(hits) == len(texts)
     assert all(any(hit.spans.values()) for hit in hits)
-
-
-def test_numerals_read_back_as_the_numbers_they_spell():
-    assert [in_chinese(str(n))[0] for n in (10, 14, 105, 110, 1002, 20300, 100001)] == [
-        "十",
-        "十四",
-        "一百零五",
-        "一百一十",
-        "一千零二",
-        "二万零三百",
-        "十万零一",
-    ]
-    rng = random.Random(2)
-    for number in map(str, [*range(1200), *rng.sample(range(10**8), 500)]):
-        assert all(in_digits(numeral) == [number] for numeral in in_chinese(number)), number

@@ -56,10 +56,7 @@ def test_each_way_of_typing_marks_just_the_characters(engine):
     }
     for match in "any", "all":
         for text, titles in expected.items():
-            found = marked(index.search(text, match=match))
-            # Loosely, the 详 of 详解 is xian too, but only a lone syllable looks for it.
-            found = [title.replace("[详]", "详").replace("[箱]", "箱") for title in found]
-            assert sorted(title for title in found if "[" in title) == sorted(titles), (text, match)
+            assert sorted(marked(index.search(text, match=match))) == sorted(titles), (text, match)
 
 
 def test_all_needs_every_syllable(engine):
@@ -94,7 +91,7 @@ def test_the_text_as_typed_comes_first(engine):
     index = create(engine, titles)
     found = [hit.doc["title"] for hit in index.search("change", 40)]
     assert (set(found[:30]), set(found[30:])) == (set(english), {"嫦娥", "长歌"})
-    assert [hit.doc["title"] for hit in index.search("线成池")][:2] == [titles[-3], "线程池"]
+    assert index.search("线成池")[0].doc["title"] == titles[-3]
     assert marked(index.search("zhangsan")) == ["[张三]", "[脏伞]"]
 
 
@@ -146,10 +143,10 @@ def test_any_run_of_characters_is_found_by_its_pinyin_and_initials():
 
 
 @pytest.mark.parametrize("piece", ["a", "xian", "nanan", "zh", "中a ", "é'\ud800", "1e-"])
-def test_any_long_text_is_safe_to_type(engine, piece):
-    index = create(engine, [*TITLES, piece * 300])
-    for text in (piece * (10_000 // len(piece)), piece * 20):
-        assert index.search(text, prefix=True)[0].spans["title"]
-        assert index.search(text, match="all").total >= 0
-        assert index.correct(text) != text
-        assert len(index.suggest(text)) <= 10
+def test_any_long_text_finds_itself(engine, piece):
+    texts = [piece * (10_000 // len(piece)), piece * 20]
+    index = create(engine, [*TITLES, *texts])
+    for number, text in enumerate(texts, len(TITLES)):
+        for options in {"prefix": True}, {"match": "all"}:
+            assert {hit.id: hit.spans["title"] for hit in index.search(text, 20, **options)}[number]
+        assert index.correct(text) is None

@@ -69,6 +69,7 @@ def test_the_best_weighted_hits_are_found_wherever_they_stand(shop):
 @pytest.mark.parametrize("weight", [None, "stars"])
 def test_the_score_among_the_keys_of_sort(shop, weight):
     every = shop.search("蓝牙耳机", 400, weight_by=weight)
+    better = {hit.id: sum(o.score > hit.score * (1 + 1e-6) for o in every) for hit in every}
     for keys in (
         ["_score", "-sales"],
         ["_score", "shop", "-day"],
@@ -78,7 +79,7 @@ def test_the_score_among_the_keys_of_sort(shop, weight):
         expected = sorted(every, key=lambda hit: hit.id)
         for key in reversed(keys):
             if key == "_score":
-                expected.sort(key=lambda hit: -round(hit.score, 4))
+                expected.sort(key=lambda hit: better[hit.id])
                 continue
             name = key.lstrip("-")
             present = [hit for hit in expected if name in hit.doc]

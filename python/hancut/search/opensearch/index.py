@@ -158,7 +158,14 @@ class OpenSearchIndex(SearchIndex):
         """The query DSL for a search, to use in requests of your own, such as aggregations."""
         reader = self._reader()
         settings = reader.settings
-        planner = Planner(settings.analyzer, settings.fields, fields, match=match, target=reader)
+        planner = Planner(
+            settings.analyzer,
+            settings.fields,
+            fields,
+            match=match,
+            target=reader,
+            layout=settings.layout,
+        )
         plan = planner.query(query, filter) if syntax else planner.plain(query, filter)
         return compile_plan(plan)
 

@@ -3,11 +3,13 @@
 from __future__ import annotations
 
 from collections import Counter
+from collections.abc import Iterator
 
 from hancut._errors import LimitError
+from hancut.search._fields import Part
 
 from .phrases import MAX_FORMS, spacings
-from .plan import Affix, AnyTerm, Node, Phrase, Range, Text, leaves
+from .plan import Affix, AnyTerm, Bool, Node, Phrase, Range, Text, any_of, leaves
 
 MAX_QUERY_LENGTH = 10_000
 MAX_CLAUSES = 1_000  # OpenSearch refuses more than 1,024 by default.
@@ -25,23 +27,32 @@ def check_text(text: object) -> str:
     return text
 
 
-def room_for_texts(plan: Node, limit: int | None) -> int | None:
-    """If a plan has too many clauses, how many its texts may have in each of their fields."""
+def limit_clauses(plan: Node, limit: int | None) -> None:
+    """Cut a plan's texts down to an engine's limit, or refuse the plan. No word is lost.
+
+    Texts first score by fewer terms. Then those of which any word will do ask for less of each.
+    """
     texts = [leaf for leaf in leaves(plan) if isinstance(leaf, Text)]
-    fields = sum(len(_fields(text)) for text in texts)
     # Even an engine with no limit gets no more than the clauses of a few texts in each field.
-    limit = limit or MAX_CLAUSES * max(len(set().union(*map(_fields, texts))), 1)
-    if not fields or _clauses(plan) <= limit:
-        return None
-    return max(limit - _clauses(plan) + sum(map(_clauses, texts)), 0) // fields
+    most = limit or MAX_CLAUSES * max((len(text.fields) for text in texts), default=1)
+    if texts and (excess := count_clauses(plan) - most) > 0:
+        scoring = sum(len(text.scores) for text in texts)
+        for text in texts:
+            if excess > scoring and text.reading[1]:
+                text.match = _first_clauses(text.match)
+        room = max(most - count_clauses(plan) + scoring, 0) // len(texts)
+        for text in texts:
+            # The longest terms are likely the rarest.
+            text.scores = sorted(text.scores, key=lambda term: -len(term.term.encode()))[:room]
+    _check_cost(plan, limit)
 
 
-def check_cost(plan: Node, limit: int | None) -> None:
+def _check_cost(plan: Node, limit: int | None) -> None:
     """Refuse a plan that an engine would refuse, or would take long over."""
     typed = [leaf for leaf in leaves(plan) if not isinstance(leaf, Text)]
     # A range of days is three clauses, for the engine's sake.
     counted = [leaf for leaf in typed if not (isinstance(leaf, Range) and leaf.part == "local")]
-    if sum(map(_clauses, counted)) > MAX_CLAUSES or (limit and _clauses(plan) > limit):
+    if sum(map(count_clauses, counted)) > MAX_CLAUSES or (limit and count_clauses(plan) > limit):
         raise LimitError(
             f"the query needs more than {MAX_CLAUSES:,} clauses, one for each term in each "
             "field: search fewer fields, or pass long lists of values as a filter"
@@ -64,15 +75,31 @@ def check_cost(plan: Node, limit: int | None) -> None:
         raise LimitError(f"a query holds at most {MAX_WILDCARDS} terms with a *")
 
 
-def _fields(text: Text) -> set[str]:
-    return {leaf.field for leaf in leaves(text.match) if isinstance(leaf, AnyTerm | Phrase)}
+def _first_clauses(match: Node) -> Node:
+    """What needs only the first clause of a word. Any number of terms is one clause."""
+
+    def firsts(node: Node) -> Iterator[Node]:
+        if not isinstance(node, Bool):
+            yield node
+        for child in node.must[:1] or node.should if isinstance(node, Bool) else ():
+            yield from firsts(child)
+
+    terms: dict[tuple[str, Part], list[str]] = {}
+    prefixes: list[Node] = []
+    for leaf in firsts(match):
+        if isinstance(leaf, AnyTerm):
+            terms.setdefault((leaf.field, leaf.part), []).extend(leaf.terms)
+        elif isinstance(leaf, Phrase) and leaf.prefix:
+            prefixes.append(leaf)
+    return any_of([AnyTerm(*place, own) for place, own in terms.items()] + prefixes)
 
 
-def _clauses(node: Node) -> int:
+def count_clauses(node: Node) -> int:
+    """How many clauses an engine makes of a plan."""
     count = 0
     for leaf in leaves(node):
         if isinstance(leaf, Text):
-            count += _clauses(leaf.match) + len(leaf.scores)
+            count += count_clauses(leaf.match) + len(leaf.scores)
         else:
             count += sum(map(len, leaf.runs)) if isinstance(leaf, Phrase) and leaf.slop else 1
     return count

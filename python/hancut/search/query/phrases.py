@@ -11,7 +11,6 @@ from hancut._errors import LimitError
 from hancut._native import search as native
 
 from .plan import Node, Phrase, Units, any_of
-from .text.words import Reading
 
 MAX_SLOP = 50
 MAX_FORMS = 500
@@ -28,12 +27,12 @@ def plan_phrase(
     """What matches the text as it is, or with synonyms in place of its words."""
     if slop > MAX_SLOP:
         raise LimitError(f"the slop of a phrase is at most {MAX_SLOP}, not {slop}")
-    readings = [Reading(analyzer, run) for run in (text.split() if slop else [text])]
-    readings = [reading for reading in readings if reading.units]
-    if all(unit.is_mark for reading in readings for unit in reading.units):
+    whole = units, (may_be_suffix, may_be_prefix), _ = native.quoted(analyzer, text, False)
+    if not units:
         return any_of([])
-    slop = slop if len(readings) > 1 else 0
-    runs = list(map(_choices, readings))
+    parts = [native.quoted(analyzer, run) for run in text.split()] if slop else [whole]
+    runs = [_choices(tuple(units), synonyms) for units, _, synonyms in parts if units]
+    slop = slop if len(runs) > 1 else 0
     count = math.prod(len(choice) for choices in runs for choice in choices)
     if count * spacings(len(runs), slop) > MAX_FORMS:
         raise LimitError(
@@ -43,8 +42,7 @@ def plan_phrase(
     forms = list(product(*([sum(pick, ()) for pick in product(*choices)] for choices in runs)))
     typed = forms[0]
     # A Han character is a whole unit already, and only the text as typed is left open.
-    prefix = prefix and not native.is_han(typed[-1][-1])
-    suffix = suffix and not native.is_han(typed[0][0])
+    prefix, suffix = prefix and may_be_prefix, suffix and may_be_suffix
     return any_of(
         [
             Phrase(field, form, boost, slop, prefix and form is typed, suffix and form is typed)
@@ -59,13 +57,13 @@ def spacings(runs: int, slop: int) -> int:
     return math.comb(slop + runs - 1, slop)
 
 
-def _choices(reading: Reading) -> list[list[Units]]:
+def _choices(units: Units, synonyms: list[tuple[int, int, list[list[str]]]]) -> list[list[Units]]:
     """Consecutive runs of the units, each with what may stand in its place, itself first."""
     choices: list[list[Units]] = []
     at = 0
-    for start, end, names in reading.synonyms:
+    for start, end, names in synonyms:
         if at <= start < end:
-            choices.append([reading.terms[at:start]])
-            choices.append([reading.terms[start:end], *(tuple(name) for name in names if name)])
+            choices.append([units[at:start]])
+            choices.append([units[start:end], *(tuple(name) for name in names if name)])
             at = end
-    return [*choices, [reading.terms[at:]]]
+    return [*choices, [units[at:]]]

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
+from hancut._native import search as native
 from hancut.search._fields import Part, Value
 
 Units: TypeAlias = tuple[str, ...]
@@ -123,13 +124,11 @@ class Text:
     """
 
     match: Node
-    """The documents that it finds, and what is highlighted in them."""
+    """The documents that it finds."""
     scores: list[Term]
-    fragments: dict[Units, list[Units]]
-    """Each word of one character, with the longer runs that it was typed in.
-
-    Where such a run is found, the character is not highlighted on its own.
-    """
+    fields: list[str]
+    reading: tuple[native.Query, bool, bool]
+    """For highlights: the core's query, whether any word will do, and whether it is loose."""
 
 
 Node: TypeAlias = (

@@ -4,33 +4,23 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
-from typing import Literal, Protocol, TypeAlias
+from typing import Literal, TypeAlias
 
 from hancut._analysis.analyzer import Analyzer
 from hancut._errors import QueryError
 from hancut.search._fields import MAX_BOOST, Between, Field, Kind, keyword, listed
 
 from . import syntax
-from .limits import check_cost, check_text, room_for_texts
+from .limits import check_text, limit_clauses
 from .phrases import plan_phrase
-from .plan import NOTHING, Affix, Bool, Everything, Exists, Node, Term, Text, any_of
-from .text import ROOM, plan_text
-from .text.typing import Complete
+from .plan import NOTHING, Affix, Bool, Everything, Exists, Node, Text, any_of
+from .text import Complete, Layout, Target, TextPlanner
 from .values import plan_range, plan_values
 
 Boosts: TypeAlias = Iterable[str] | Mapping[str, float]
 Condition: TypeAlias = str | Mapping[str, object] | Bool
 Filter: TypeAlias = Condition | Sequence[Condition]
 Match: TypeAlias = Literal["any", "all"] | float
-
-
-class Target(Protocol):
-    """What a plan needs to know of the index that it is made for."""
-
-    max_clauses: int | None
-
-    def frequencies(self, terms: Sequence[Term]) -> tuple[int, list[int]]:
-        """The number of documents, and how many of them hold each term."""
 
 
 class Planner:
@@ -44,6 +34,7 @@ class Planner:
         *,
         match: Match = "any",
         target: Target | None = None,
+        layout: Layout = "terms",
         lenient: bool = False,
         complete: Complete | None = None,
     ) -> None:
@@ -52,10 +43,11 @@ class Planner:
         self.boosts = self._read_boosts(default)
         self._share = _read_match(match)
         self._target = target
+        self._layout = layout
         self._lenient = lenient
         self._complete = complete
         self._query = ""
-        self._room = ROOM
+        self._filters: tuple[Node, ...] = ()
 
     def plain(self, text: str, where: Filter | None = None) -> Node:
         """Plan text that has no syntax."""
@@ -89,6 +81,12 @@ class Planner:
                 raise QueryError(f"the filter on {name!r}: {error}") from None
         return tuple(filters)
 
+    def texts(self, boosts: Mapping[str, float], filters: tuple[Node, ...]) -> TextPlanner:
+        """What plans plain text for some fields, among the documents that pass `filters`."""
+        return TextPlanner(
+            self._analyzer, self._fields, boosts, self._layout, self._target, filters
+        )
+
     def field(self, name: str) -> Field:
         """The field of that name."""
         if name not in self._fields:
@@ -109,32 +107,13 @@ class Planner:
         return boosts
 
     def _finish(self, make: Callable[[], Node], where: Filter | None) -> Node:
-        """Plan a query, and again with less room for its texts if it is too large."""
-        filters = self.filters(where) if where else ()
-
-        def whole() -> Node:
-            return Bool(must=(make(),), filter=filters) if filters else make()
-
-        plan, limit = whole(), self._target.max_clauses if self._target else None
-        if (room := room_for_texts(plan, limit)) is not None:
-            self._room = room
-            plan = whole()
-        check_cost(plan, limit)
+        self._filters = self.filters(where) if where else ()
+        plan = Bool(must=(make(),), filter=self._filters) if self._filters else make()
+        limit_clauses(plan, self._target.max_clauses if self._target else None)
         return plan
 
     def _text(self, text: str, boosts: Mapping[str, float]) -> Text:
-        frequencies = self._target.frequencies if self._target else None
-        pinyin = [name for name in boosts if self._fields[name].pinyin]
-        return plan_text(
-            self._analyzer,
-            text,
-            boosts,
-            self._share,
-            self._room,
-            frequencies,
-            pinyin,
-            self._complete,
-        )
+        return self.texts(boosts, self._filters).plan(text, self._share, self._complete)
 
     def _filter(self, name: str, kind: Kind, wanted: object) -> Node:
         if isinstance(wanted, Between):

@@ -12,7 +12,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from hancut._analysis.analyzer import Analyzer
@@ -20,10 +19,6 @@ from hancut._errors import SettingsError
 from hancut._native import search as native
 from hancut.search._settings import default_analyzer
 from hancut.search.query.limits import check_text
-from hancut.search.query.plan import Units
-from hancut.search.query.text import respelt_words, with_inner
-from hancut.search.query.text.spellings import spellings
-from hancut.search.query.text.words import Reading
 
 if TYPE_CHECKING:
     import apsw
@@ -70,21 +65,24 @@ def match_expression(text: str, analyzer: Analyzer | None = None) -> str:
     '"长 江" OR "大 桥"'
     """
     analyzer = analyzer or default_analyzer()
-    reading = Reading(analyzer, check_text(text))
-    words = list(with_inner(respelt_words(reading, spellings(reading))))
-    runs = [run for word in words for run in word.runs]
-    runs += [(term,) for word in words for part, term in word.terms if part == "units"]
+    query = native.Query(analyzer, check_text(text), "units")
+
+    def either(clause: native._Clause) -> list[str]:
+        return [_quoted(analyzer, units) for _, terms in clause for units in terms]
+
+    def joined(operator: str, parts: list[str]) -> str:
+        return parts[0] if len(parts) == 1 else f"({operator.join(parts)})"
+
+    found: list[str] = []
+    for first, *rest in query.required(True, False)[0]:
+        clauses = [joined(" OR ", either(clause)) for clause in (first, *rest)]
+        found += [joined(" AND ", clauses)] if rest else either(first)
     # A row in which neighbouring words stand together matches once more, and so ranks higher.
-    runs += [
-        reading.terms[a.start : b.end]
-        for (a, *_), (b, *_) in pairwise(reading.outer)
-        if a.end == b.start
-    ]
-    return " OR ".join(_quoted(analyzer, run) for run in dict.fromkeys(runs)) or '""'
+    found += [_quoted(analyzer, units) for _, units, _ in query.scores]
+    return " OR ".join(dict.fromkeys(found)) or '""'
 
 
-def _quoted(analyzer: Analyzer, run: Units) -> str:
-    text = " ".join(run)
-    if Reading(analyzer, text).terms != run:
-        text = _FOLDED + text
-    return '"{}"'.format(text.replace('"', '""'))
+def _quoted(analyzer: Analyzer, units: str) -> str:
+    if native.quoted(analyzer, units)[0] != units.split(" "):
+        units = _FOLDED + units
+    return '"{}"'.format(units.replace('"', '""'))

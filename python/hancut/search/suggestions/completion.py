@@ -3,15 +3,9 @@
 from __future__ import annotations
 
 from collections import Counter, defaultdict
-from itertools import groupby
 
 from hancut._native import sounds as native
 from hancut.search.query.plan import AnyTerm, Bool, Everything, Node, Units, all_of, any_of
-from hancut.search.query.text import ROOM, plan_text
-from hancut.search.query.text.typing.rarity import Rarity
-from hancut.search.query.text.typing.sounds import Sounds
-from hancut.search.query.text.typing.unfinished import is_unfinished
-from hancut.search.query.text.words import Reading, Word
 
 from .documents import Documents
 
@@ -34,17 +28,19 @@ def suggest(documents: Documents, text: str, limit: int) -> list[str]:
     head, _, last = text.replace("\u3000", " ").rpartition(" ")
     if found or not head or not last:
         return found
-    boosts, pinyin = dict.fromkeys(documents.fields, 1), documents.with_pinyin
-    others = plan_text(documents.analyzer, head, boosts, 1, pinyin=pinyin).match
+    others = documents.holding_all(head)
     return [f"{head} {word}" for word in _complete(documents, last, limit, (others,))]
 
 
 def _complete(documents: Documents, text: str, limit: int, among: tuple[Node, ...]) -> list[str]:
-    reading = Reading(documents.analyzer, text)
-    if all(unit.is_mark for unit in reading.units):
+    units = documents.units(text)
+    if not units:
         return []
-    starting = _starting(documents, reading, is_unfinished(text, reading))
-    tally = _Tally(documents, text, reading.terms)
+    is_open = text[-1].isalnum() and units[-1].isascii()
+    starting = documents.holding(units, is_open)
+    if documents.with_pinyin and any(unit.isascii() and unit.isalpha() for unit in units):
+        starting = any_of([starting, documents.holding_all(text, is_open)])
+    tally = _Tally(documents, text, units)
     if not _sample(documents, starting, among, tally, limit):
         tally.counts = Counter(
             {
@@ -80,29 +76,6 @@ def _sample(
         if not leaders:
             break
     return False
-
-
-def _starting(documents: Documents, reading: Reading, is_open: bool) -> Node:
-    """What finds each document that has a completion, and few others."""
-    terms = reading.terms
-    marks = {unit.term for unit in reading.units if unit.is_mark} - {"'", "’"}
-    if marks or not documents.with_pinyin or not any(map(_is_letters, terms)):
-        return documents.holding(terms, is_open)
-    rarity = Rarity(documents.fields, documents.frequencies)
-    sounds = Sounds(reading, documents.with_pinyin, rarity, ROOM, [] if is_open else None)
-    needed = []
-    words = (at for at in range(len(terms)) if not reading.units[at].is_mark)
-    for _, group in groupby(words, lambda at: at if _is_letters(terms[at]) else None):
-        run = list(group)
-        start, end = run[0], run[-1] + 1
-        written = documents.holding(terms[start:end], is_open and end == len(terms))
-        spelt = sounds.for_word(Word(start, end)) if _is_letters(terms[start]) else []
-        needed.append(any_of([written, *spelt]))
-    return all_of(needed)
-
-
-def _is_letters(term: str) -> bool:
-    return term.isascii() and term.isalpha()
 
 
 class _Tally:

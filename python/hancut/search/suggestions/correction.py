@@ -6,12 +6,8 @@ import re
 from collections import Counter
 from itertools import pairwise
 
-from hancut._native import search as native_search
 from hancut._native import sounds as native
 from hancut.search.query.plan import Bool, Node, Similar, Term, any_of
-from hancut.search.query.text import plan_text
-from hancut.search.query.text.typing.syllables import links, pair_terms, read_steps
-from hancut.search.query.text.words import Key, Reading
 
 from .documents import Documents
 from .odds import changes
@@ -44,12 +40,10 @@ def correct(documents: Documents, text: str) -> str | None:
 
 def _latin(documents: Documents, word: str) -> str:
     """A word that finds nothing becomes the commonest of the nearest words."""
-    analyzer, boosts = documents.analyzer, dict.fromkeys(documents.fields, 1)
-    pinyin, frequencies = documents.with_pinyin, documents.frequencies
-    plan = plan_text(analyzer, word, boosts, 1, frequencies=frequencies, pinyin=pinyin).match
+    analyzer, plan = documents.analyzer, documents.holding_all(word)
     if not analyzer.terms(word) or documents.count(plan):
         return word
-    folded = "".join(Reading(analyzer, word).terms)
+    folded = "".join(documents.units(word))
     for edits in range(1, 3 if len(folded) >= _LONG_WORD else 2):
         near = any_of([Similar(name, folded, edits) for name in documents.fields])
         texts = [text for document in documents.sample(near, _SAMPLE) for text, _ in document]
@@ -73,10 +67,9 @@ def _is_slip(typed: str, meant: str, edits: int) -> bool:
 
 def _han(documents: Documents, text: str) -> str:
     """Make each likely change whose place the index does not have as it was typed."""
-    reading = Reading(documents.analyzer, text)
-    if sum(map(native_search.is_han, reading.terms)) < 2 or _is_held(documents, text):
+    if sum(not unit.isascii() for unit in documents.units(text)) < 2 or _is_held(documents, text):
         return text
-    size, plan = _resembling(documents, reading)
+    size, plan = _resembling(documents, text)
     texts = [text for document in documents.sample(plan, _SAMPLE) for text, _ in document]
     found = changes(text, texts, native.alignments(documents.analyzer, text, texts), size)
     for change in sorted(found, reverse=True):
@@ -86,24 +79,17 @@ def _han(documents: Documents, text: str) -> str:
 
 
 def _is_held(documents: Documents, text: str) -> bool:
-    return documents.count(documents.holding(Reading(documents.analyzer, text).terms)) > 0
+    return documents.count(documents.holding(documents.units(text))) > 0
 
 
-def _resembling(documents: Documents, reading: Reading) -> tuple[int, Node]:
+def _resembling(documents: Documents, text: str) -> tuple[int, Node]:
     """The number of documents, and what ranks them by the characters and sounds that they share."""
-    units = [unit.term for unit in reading.units if not unit.is_mark]
+    units = documents.units(text)
     joined = [a + b for pair in pairwise(units) for a, b in (pair, pair[::-1])]
-    keys: list[Key] = [("units", unit) for unit in units]
-    keys += [("words", term) for term in joined] + [("pairs", term) for term in joined]
-    terms = [Term(name, *key) for name in documents.fields for key in dict.fromkeys(keys)]
-    pairs = [
-        t
-        for link in links(reading, read_steps(reading, False, MAX_LENGTH))
-        for t in pair_terms(link)
-    ]
-    terms += [
-        Term(name, "sounds", t) for name in documents.with_pinyin for t in dict.fromkeys(pairs)
-    ]
+    terms = [Term(name, "units", unit) for name in documents.fields for unit in set(units)]
+    terms += [Term(name, "words", term) for name in documents.fields for term in set(joined)]
+    scores = documents.texts.scores(documents.texts.query(text))
+    terms += [Term(t.field, t.part, t.term) for t in scores if t.part in ("sounds", "pairs")]
     size, counts = documents.frequencies(terms := terms[:900])
     rarest = sorted((count, at) for at, count in enumerate(counts) if count)
     kept = max(sum(count <= _COMMON_COUNT for count, _ in rarest), _FEWEST_TERMS)

@@ -3,16 +3,17 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from hancut._analysis.analyzer import Analyzer
 from hancut._native import sounds as native
+from hancut._native.search import quoted
 from hancut.search._documents import look_up, text_values
 from hancut.search._fields import Field
 from hancut.search.query.plan import AnyTerm, Bool, Node, Phrase, Term, Units, any_of, leaves
-from hancut.search.query.text.ranking import Frequencies
+from hancut.search.query.text import TextPlanner
 
 _SAMPLE = 50
 _MOST_UNITS = 20
@@ -24,12 +25,30 @@ _MOST_CHARACTERS = 300_000
 class Documents:
     """Some text fields of an index's committed documents, whatever the engine."""
 
-    analyzer: Analyzer
-    fields: Mapping[str, Field]
+    texts: TextPlanner
     find: Callable[[Node, int], list[dict[str, Any]]]
     """Gives the best few documents that a plan finds."""
     count: Callable[[Node], int]
-    frequencies: Frequencies
+    frequencies: Callable[[Sequence[Term]], tuple[int, list[int]]]
+
+    @property
+    def analyzer(self) -> Analyzer:
+        """That of the index."""
+        return self.texts.analyzer
+
+    @property
+    def fields(self) -> dict[str, Field]:
+        """The fields that count."""
+        return {name: self.texts.fields[name] for name in self.texts.boosts}
+
+    def units(self, text: str) -> Units:
+        """The folded units of a text. Punctuation alone has none."""
+        return tuple(quoted(self.analyzer, text, False)[0])
+
+    def holding_all(self, text: str, is_open: bool = False) -> Node:
+        """What finds every word of a text in any way, even a loose one."""
+        query = self.texts.query(text, [] if is_open else None)
+        return self.texts.holding(query.required(False, True))
 
     @property
     def with_pinyin(self) -> dict[str, float]:

@@ -92,6 +92,12 @@ class Compiler:
         assert self._searcher is not None
         return self._searcher.num_docs, list(map(self._frequency, terms))
 
+    def count(self, plan: Node) -> int:
+        """How many documents match."""
+        assert self._searcher is not None
+        result: Any = self._searcher.search(unscored(self.compile(plan)), 1, count=True)
+        return int(result.count)  # The stub lacks `count`.
+
     def _frequency(self, term: Term) -> int:
         assert self._searcher is not None
         name = engine_field(term.field, term.part)

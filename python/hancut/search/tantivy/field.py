@@ -16,21 +16,27 @@ from hancut.search._highlight import Highlight, highlight_alone
 from hancut.search._parts import POSITIONAL, parts_of, text_terms
 from hancut.search._settings import FORMAT_VERSION, default_analyzer
 from hancut.search.query.phrases import MAX_SLOP
-from hancut.search.query.plan import Node
+from hancut.search.query.plan import AnyTerm, Bool, Node, Term
 from hancut.search.query.planner import Match, Planner
 
 if TYPE_CHECKING:
     import tantivy
 
+    from .compiler import Compiler
+
 _SURROGATE = re.compile("[\ud800-\udfff]")
+_SCHEMA_FORMAT = 2
+"""tantivy opens a folder only with the schema that made it, so a field keeps these parts."""
+_MARK = "#"
+"""All that `pairs` now holds. A document without it has the terms of an earlier release."""
 
 
 @public("hancut.search")
 class TantivyField:
     """A Chinese text field for a tantivy schema of your own.
 
-    It adds `NAME_words` and `NAME_pairs` for ranking, `NAME_units` for phrases and, if `stored`,
-    `NAME` with the original text as UTF-8 bytes. Use the same analyzer to index and to search.
+    It adds `NAME_words`, `NAME_units` and `NAME_pairs` for searching and, if `stored`, `NAME` with
+    the original text as UTF-8 bytes. Use the same analyzer to index and to search.
 
     >>> import tantivy
     >>> body, builder = TantivyField("body"), tantivy.SchemaBuilder()
@@ -51,7 +57,7 @@ class TantivyField:
 
     def add_to(self, builder: tantivy.SchemaBuilder) -> None:
         """Add this field's parts to a schema."""
-        add_text_parts(builder, self.name, parts_of(Field(), FORMAT_VERSION))
+        add_text_parts(builder, self.name, parts_of(Field(), _SCHEMA_FORMAT))
         if self.stored:
             builder.add_bytes_field(self.name, stored=True)
 
@@ -67,6 +73,8 @@ class TantivyField:
         owners = [document for document, own in zip(documents, values, strict=True) for _ in own]
         flat = [text for own in values for text in own]
         fill_text_parts(self.analyzer, self.name, Field(), owners, flat)
+        for document in documents:
+            document.add_text(self._pairs, _MARK)
         for document, text in zip(owners, flat, strict=True) if self.stored else ():
             document.add_bytes(self.name, text.encode(errors="surrogatepass"))
 
@@ -85,14 +93,19 @@ class TantivyField:
     ) -> tantivy.Query:
         """Compile query syntax, or without `syntax` plain text, for this field.
 
-        `match` is that of `TantivyIndex.search`. Give the `searcher` so that other spellings are
-        sure to rank below the typed one, and a prefix may have any number of completions.
+        `match` is that of `TantivyIndex.search`. Give the `searcher`: the query is then quicker,
+        synonyms are sure to rank below the typed word, and a prefix has no limit on completions.
         """
         from .compiler import Compiler
 
         compiler = Compiler(schema, {self.name: Field()}, searcher)
         target = None if searcher is None else compiler
-        return compiler.compile(self._plan(query, syntax, match=match, target=target))
+        plan = self._plan(query, syntax, match=match, target=target)
+        if searcher is None or not self._is_all_marked(compiler, searcher):
+            marked = (AnyTerm(self.name, "pairs", [_MARK]),)
+            earlier = self._plan(query, syntax, match=match, target=target, layout="earlier")
+            plan = Bool(should=(Bool((plan,), filter=marked), Bool((earlier,), must_not=marked)))
+        return compiler.compile(plan)
 
     def highlight(self, text: str, query: str, *, syntax: bool = True) -> Highlight:
         """Mark what `query` matches in one value of this field."""
@@ -110,6 +123,15 @@ class TantivyField:
         return tantivy.PreTokenizedString(
             text, [tantivy.Token(t.text, t.position, t.start, t.end) for t in tokens]
         )
+
+    def _is_all_marked(self, compiler: Compiler, searcher: tantivy.Searcher) -> bool:
+        size, (marked,) = compiler.frequencies([Term(self.name, "pairs", _MARK)])
+        # That count includes deleted documents.
+        return 0 < size <= marked and len(searcher.terms_with_prefix(self._pairs, "", limit=2)) == 1
+
+    @property
+    def _pairs(self) -> str:
+        return engine_field(self.name, "pairs")
 
     def _plan(self, query: str, syntax: bool, **options: Any) -> Node:
         planner = Planner(self.analyzer, {self.name: Field()}, **options)

@@ -4,16 +4,14 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
-from functools import partial
 from itertools import accumulate, islice
 from typing import Any, NamedTuple, Protocol
 
 from tantivy import DocAddress, Query
 
-from hancut._native import search as native
 from hancut.search._documents import read_id
 from hancut.search._settings import Settings
-from hancut.search.query.plan import AnyTerm, Bool, Node, OneOf, Phrase, Text
+from hancut.search.query.plan import Bool, Node, OneOf, Phrase, Text
 
 from .compiler import Compiler
 
@@ -97,25 +95,10 @@ def _only_text(plan: Node) -> Text | None:
 
 def _matching(source: Source, plan: Node, ids: dict[tuple[int, int], str]) -> set[tuple[int, int]]:
     """Those of some documents that a plan matches."""
-
-    def as_word(phrase: Phrase, among: Node) -> Node:
-        """Most hold a word as a word, which is seen without reading positions."""
-        word = "".join(phrase.runs[0])
-        is_plain = phrase.part == "units" and native.is_han(word)
-        return AnyTerm(phrase.field, "words", [word] if is_plain else [])
-
-    def as_phrase(phrase: Phrase, among: Node) -> Node:
-        """On its own, a phrase would look through the whole index for its next match."""
-        return Bool(must=(among, phrase))
-
-    matching: set[tuple[int, int]] = set()
-    for change in as_word, as_phrase:
-        if doubtful := [key for place, key in ids.items() if place not in matching]:
-            among = OneOf("id", list(doubtful))
-            check = Bool(must=(among, unranked(plan, partial(change, among=among))))
-            found = source.top(source.compiler.compile(check), len(doubtful))
-            matching.update(each.place for each in found)
-    return matching
+    among = OneOf("id", list(ids.values()))
+    # On its own, a phrase would look through the whole index for its next match.
+    check = Bool(must=(among, unranked(plan, lambda phrase: Bool(must=(among, phrase)))))
+    return {found.place for found in source.top(source.compiler.compile(check), len(ids) or 1)}
 
 
 def unranked(plan: Node, change: Callable[[Phrase], Node] | None = None) -> Node:

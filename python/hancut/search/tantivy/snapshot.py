@@ -17,7 +17,7 @@ from hancut.search._index import Page
 from hancut.search._settings import Settings
 from hancut.search.query.plan import Node, Term
 
-from .compiler import Compiler, unscored
+from .compiler import Compiler
 from .files import DamageError
 from .folder import Reporting
 from .order import Found, by_score, unranked
@@ -73,9 +73,7 @@ class Snapshot:
     def count(self, plan: Node) -> int:
         """How many documents match."""
         with _searching():
-            query = unscored(self.compiler.compile(unranked(plan)))
-            result: Any = self.searcher.search(query, 1, count=True)  # The stub lacks `count`.
-        return int(result.count)
+            return self.compiler.count(unranked(plan))
 
     def facets(self, plan: Node, sizes: Mapping[str, int]) -> dict[str, list[tuple[Value, int]]]:
         """The commonest values of some fields among the matches, the lesser first in a tie."""

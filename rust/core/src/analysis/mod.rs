@@ -5,13 +5,14 @@
 //! leaves a gap.
 
 mod char_filters;
+mod readings;
 pub(crate) mod settings;
 #[cfg(feature = "tantivy")]
 mod tantivy;
 mod token_filters;
 mod tokenizer;
 mod tokens;
-mod trie;
+pub(crate) mod trie;
 mod units;
 
 use std::cmp::Reverse;
@@ -20,19 +21,21 @@ use std::sync::Arc;
 #[cfg(feature = "tantivy")]
 pub use self::tantivy::{TantivyTokenStream, TantivyTokenizer};
 pub use char_filters::Filtered;
-pub use settings::{Settings, stop_words_of};
+pub use settings::{Settings, Spellings, stop_words_of};
 pub(crate) use token_filters::pinyin::Pinyin as PinyinFilter;
 pub use token_filters::synonyms::SynonymMatch;
 pub use tokens::{Token, TokenKind, Tokens};
 pub use units::{Unit, UnitKind};
 
+use crate::pinyin::Syllable;
 use crate::tag::Tagger;
 use crate::text::{Span, check_length};
-use crate::{Error, Mode, Result, Segmenter, segment};
+use crate::{Error, Result, Segmenter, segment};
 use char_filters::{CharFilter, Folding};
-use settings::{TokenizerSettings, fault};
+use readings::UserReadings;
+use settings::fault;
 use token_filters::{TokenFilter, part_of_speech};
-use tokenizer::Grid;
+use tokenizer::{Grid, Tokenizer};
 
 /// The most characters that the character filters may make of one text, so offsets fit 32 bits.
 const MAX_FILTERED_LENGTH: usize = i32::MAX as usize;
@@ -59,9 +62,10 @@ pub struct Analyzer {
     char_filters: Arc<[CharFilter]>,
     growth: usize,
     segmenter: Segmenter,
-    /// `None` for the `units` tokenizer.
-    mode: Option<Mode>,
+    tokenizer: Tokenizer,
     token_filters: Arc<[TokenFilter]>,
+    spellings: Spellings,
+    readings: Arc<UserReadings>,
 }
 
 impl Analyzer {
@@ -100,29 +104,36 @@ impl Analyzer {
             let filter = TokenFilter::new(filter, &token_filters, &mut folding, &segmenter, tagger);
             token_filters.push(filter?);
         }
-        let mode = match settings.tokenizer {
-            TokenizerSettings::Precise {} | TokenizerSettings::IkSmart(_) => Some(Mode::Precise),
-            TokenizerSettings::Search {} | TokenizerSettings::IkMaxWord(_) => Some(Mode::Search),
-            TokenizerSettings::All {} => Some(Mode::All),
-            TokenizerSettings::Units {} => None,
-        };
+        let readings = Arc::new(UserReadings::new(&settings.readings, &mut folding)?);
         Ok(Self {
             char_filters: char_filters.into(),
             growth,
             segmenter,
-            mode,
+            tokenizer: settings.tokenizer.into(),
             token_filters: token_filters.into(),
+            spellings: settings.spellings,
+            readings,
         })
     }
 
     /// The same character filters, followed by the `units` tokenizer and no token filter.
     pub fn units_only(&self) -> Self {
-        Self { mode: None, token_filters: Arc::new([]), ..self.clone() }
+        Self { tokenizer: Tokenizer::Units, token_filters: Arc::new([]), ..self.clone() }
     }
 
     /// What cuts the words. Its user words include what the character filters make of them.
     pub fn segmenter(&self) -> &Segmenter {
         &self.segmenter
+    }
+
+    /// The kinds of other spelling that a search with it finds.
+    pub fn spellings(&self) -> Spellings {
+        self.spellings
+    }
+
+    /// The syllable of each character of a filtered text, with the user's own readings.
+    pub fn syllables(&self, text: &Filtered) -> Vec<Option<Syllable>> {
+        self.readings.read(text)
     }
 
     /// Refuses a text that is too long, or that the character filters would make so. The other
@@ -208,7 +219,7 @@ impl Analyzer {
             scratch.grid.mark_edges(tokens);
         }
         for filter in filters {
-            filter.apply(text, scratch, tokens);
+            filter.apply(text, &self.readings, scratch, tokens);
         }
         text.set_offsets(tokens);
     }
@@ -216,13 +227,17 @@ impl Analyzer {
     fn tokenize(&self, text: &Filtered, scratch: &mut Scratch, tokens: &mut Tokens) {
         let words = &mut scratch.words;
         words.clear();
-        match self.mode {
-            Some(mode) => {
+        match self.tokenizer {
+            Tokenizer::Words(mode) => {
                 self.segmenter.segment(&text.for_cutting(), mode, &mut scratch.segmenter, words)
             }
-            None => {
+            Tokenizer::Units => {
                 scratch.segmenter.ends.clear();
                 words.extend(text.units().iter().map(|unit| unit.span));
+            }
+            Tokenizer::Keyword => {
+                scratch.segmenter.ends.clear();
+                words.push(Span::new(0, text.text().len()));
             }
         }
         tokens.chars.clear();

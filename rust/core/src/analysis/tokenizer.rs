@@ -4,11 +4,34 @@ use std::hint::select_unpredictable;
 use std::ops::Range;
 
 use super::char_filters::Filtered;
+use super::settings::TokenizerSettings;
 use super::tokens::{Token, TokenKind, Tokens};
 use super::units::Unit;
+use crate::Mode;
 use crate::text::Span;
 use crate::text::atoms::kind_of_word;
 use crate::text::kind::Kind;
+
+#[derive(Clone, Copy)]
+pub(super) enum Tokenizer {
+    Words(Mode),
+    Units,
+    /// The whole text as one token.
+    Keyword,
+}
+
+impl From<TokenizerSettings> for Tokenizer {
+    fn from(settings: TokenizerSettings) -> Self {
+        use TokenizerSettings::{All, IkMaxWord, IkSmart, Keyword, Pinyin, Precise, Search, Units};
+        match settings {
+            Precise {} | IkSmart(_) => Self::Words(Mode::Precise),
+            Search {} | IkMaxWord(_) => Self::Words(Mode::Search),
+            All {} => Self::Words(Mode::All),
+            Units {} => Self::Units,
+            Keyword {} | Pinyin(_) => Self::Keyword,
+        }
+    }
+}
 
 /// The positions of one text, and the words that the tokenizer laid on them.
 #[derive(Default)]

@@ -6,14 +6,14 @@ const FILTER_WORDS: usize = 256;
 
 /// A prefix of some key.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]
-pub(super) struct Node(u32);
+pub(crate) struct Node(u32);
 
 impl Node {
     pub const ROOT: Self = Self(0);
 }
 
 #[derive(Debug)]
-pub(super) struct Trie<V> {
+pub(crate) struct Trie<V> {
     children: HashMap<(Node, u32), Node>,
     values: Vec<Option<V>>,
     has_children: Vec<bool>,
@@ -67,14 +67,33 @@ impl<V> Trie<V> {
         self.has_children[node.0 as usize]
     }
 
-    /// The length and value of the longest key that `text` starts with.
-    pub fn longest_prefix(&self, text: &[u32]) -> Option<(usize, &V)> {
+    pub fn get(&self, key: &[u32]) -> Option<&V> {
+        self.value(self.walk(Node::ROOT, key)?)
+    }
+
+    /// The length and value of each key that `text` starts with, the shortest first.
+    pub fn prefixes(&self, text: &[u32]) -> impl Iterator<Item = (usize, &V)> {
         let mut node = Node::ROOT;
-        let nodes = text.iter().map_while(|&c| {
+        let nodes = text.iter().map_while(move |&c| {
             node = self.walk(node, &[c])?;
             Some(node)
         });
-        (1..).zip(nodes).filter_map(|(length, node)| Some((length, self.value(node)?))).last()
+        (1..).zip(nodes).filter_map(|(length, node)| Some((length, self.value(node)?)))
+    }
+
+    pub fn longest_prefix(&self, text: &[u32]) -> Option<(usize, &V)> {
+        self.prefixes(text).last()
+    }
+}
+
+impl Trie<()> {
+    /// The set of some words, which whitespace separates.
+    pub fn of_words(words: &str) -> Self {
+        let mut set = Self::default();
+        words
+            .split_whitespace()
+            .for_each(|word| *set.entry(&crate::text::from_str(word)) = Some(()));
+        set
     }
 }
 

@@ -76,7 +76,7 @@ fn ways_to_read(letters: &[u32], is_open: bool, room: usize) -> Vec<Vec<String>>
     let edges = lattice(letters, is_open);
     let spell = |edge: &Edge| match edge.typed {
         Typed::Syllable(syllable) | Typed::Confused(syllable) => syllable.to_owned(),
-        Typed::Unfinished | Typed::Stray => to_string(&letters[edge.span.range()]),
+        _ => to_string(&letters[edge.span.range()]),
     };
     let best = edges.iter().filter(|edge| edge.is_best);
     let mut paths = vec![best.clone().map(spell).collect(), vec![to_string(letters)]];

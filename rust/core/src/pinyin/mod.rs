@@ -13,12 +13,14 @@
 
 mod dictionary;
 mod features;
+mod parses;
 mod split;
 mod syllable;
 mod weights;
 
 use std::sync::LazyLock;
 
+pub use parses::{latin_spans, mixed_parses, parses};
 pub use split::{Edge, Typed, lattice, split};
 pub use syllable::{SYLLABLES, Syllable, Tones, loose};
 

@@ -22,6 +22,10 @@ pub enum Typed {
     Unfinished,
     /// One letter that is not pinyin.
     Stray,
+    /// The first letter of a syllable, or its zh, ch or sh. Only a whole parse has it.
+    Initial,
+    /// A word that is written in letters. Only a whole parse has it.
+    Latin,
 }
 
 /// An edge of a [`lattice`].

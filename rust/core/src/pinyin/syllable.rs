@@ -54,6 +54,14 @@ impl Syllable {
         exists.then_some(Self(number))
     }
 
+    /// The syllable that is written as `lv`, `lü4` or `lǜ`. Its tone is not kept.
+    pub fn parse(written: &str) -> Option<Self> {
+        let plain = String::from_iter(written.to_lowercase().nfd()).replace("u\u{308}", "v");
+        let is_tone = |c| matches!(c, '1'..='5' | '\u{300}'..='\u{30C}');
+        let place = SYLLABLES.binary_search(&find(&plain.replace(is_tone, ""))?).ok()?;
+        Some(Self((place << 3 | 5) as u16))
+    }
+
     /// Eight times its place in [`SYLLABLES`], plus its tone.
     pub fn number(self) -> u16 {
         self.0

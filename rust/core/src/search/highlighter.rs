@@ -2,8 +2,9 @@
 
 use std::ops::Range;
 
-use super::matcher::{Matcher, Phrase};
-use super::query::QueryTerms;
+use super::matcher::Matcher;
+use super::phrases::Phrase;
+use super::query::{Options, Query, Quoted, Scope};
 use super::snippets::snippets;
 use super::terms::Workspace;
 use crate::analysis::Analyzer;
@@ -30,28 +31,23 @@ pub struct Highlighter {
 }
 
 impl Highlighter {
-    /// Marks each word of `query` and its synonyms, however the text is cut.
+    /// Marks each word of `query` and its other spellings, however the text is cut.
     pub fn words(analyzer: &Analyzer, query: &str) -> Result<Self> {
-        let (units, terms) = analyze(analyzer, query)?;
-        let runs = terms.words.iter().map(|word| units[word.units.clone()].to_vec());
-        let runs = runs.chain(terms.synonyms.into_iter().flat_map(|found| found.alternatives));
-        let words = terms.words.iter().map(|word| word.term.clone()).collect();
-        Ok(Self::new(analyzer, words, runs))
+        let mut workspace = Workspace::default();
+        let query =
+            Query::new(analyzer, &text::from_str(query), Options::default(), &mut workspace)?;
+        let ways = query.ways(Scope { is_any: true, is_loose: false });
+        let matcher = Matcher::new(analyzer, ways, &[], false);
+        Ok(Self { analyzer: analyzer.clone(), matcher, workspace })
     }
 
     /// Marks `query` only where it stands whole.
     pub fn phrase(analyzer: &Analyzer, query: &str) -> Result<Self> {
-        Ok(Self::new(analyzer, Vec::new(), [analyze(analyzer, query)?.0].into_iter()))
-    }
-
-    fn new(
-        analyzer: &Analyzer,
-        words: Vec<String>,
-        runs: impl Iterator<Item = Vec<String>>,
-    ) -> Self {
-        let phrases = runs.map(|run| Phrase { parts: vec![run], ..Phrase::default() }).collect();
-        let matcher = Matcher::new(analyzer, words, Vec::new(), phrases);
-        Self { analyzer: analyzer.clone(), matcher, workspace: Workspace::default() }
+        let mut workspace = Workspace::default();
+        let units = Quoted::new(analyzer, &text::from_str(query), &mut workspace)?.units;
+        let phrase = Phrase { parts: vec![units], ..Phrase::default() };
+        let matcher = Matcher::new(analyzer, [], &[phrase], false);
+        Ok(Self { analyzer: analyzer.clone(), matcher, workspace })
     }
 
     /// The matches in `text`, sorted, with those that overlap or touch merged.
@@ -75,12 +71,6 @@ impl Highlighter {
             .map(|found| (text::to_string(&found.text), in_bytes(&found.text, found.marks)))
             .collect())
     }
-}
-
-fn analyze(analyzer: &Analyzer, query: &str) -> Result<(Vec<String>, QueryTerms)> {
-    let terms =
-        QueryTerms::new(analyzer, &text::from_str(query), false, &mut Workspace::default())?;
-    Ok((terms.units.iter().map(|unit| unit.term.clone()).collect(), terms))
 }
 
 fn in_bytes(text: &[u32], spans: Vec<Span>) -> Vec<Range<usize>> {

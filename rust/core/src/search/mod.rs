@@ -1,20 +1,26 @@
-//! What a search engine needs for each character: index terms, query terms, matches and snippets.
+//! The one rule for what matches: a document's terms, a query's clauses, and their highlights.
 //!
-//! A text field is indexed in three parts. Its *words* rank documents. Its *units* (a Han
-//! character, a run of letters or digits, a mark) have positions and do not depend on the model, so
-//! a phrase of units finds a string however the text around it was cut. Its *pairs* join
-//! neighbouring units, and so rank words that stand together above words that stand apart.
+//! A text field is indexed in two parts. Its *units* (a Han character, a run of letters or digits,
+//! a mark) have positions, so that a phrase of them finds any string. Its *words* part holds every
+//! bigram, every whole number, the analyzer's words, and the other spellings. A [`Query`] requires
+//! only terms that the typed text gives in any context, so the cut decides the ranking, and never
+//! whether a document that holds the text is found.
 
+mod grams;
 mod highlighter;
 mod matcher;
-mod pairs;
+mod phrases;
 mod query;
 mod snippets;
 pub mod sounds;
+mod spellings;
 mod terms;
 
 pub use highlighter::Highlighter;
-pub use matcher::{Matcher, Phrase};
-pub use query::{QueryTerms, QueryUnit, QueryWord, Synonym};
+pub use matcher::Matcher;
+pub use phrases::Phrase;
+pub use query::{
+    Clause, Frequencies, Layout, Options, Part, Query, Quoted, Role, Scope, Term, Way, Word,
+};
 pub use snippets::{Snippet, snippets};
-pub use terms::{ByteUnit, IndexTerms, Workspace, byte_units};
+pub use terms::{Analyzed, ByteUnit, IndexTerms, Workspace, byte_units};

@@ -1,8 +1,14 @@
-//! Terms as the engines get them: UTF-8, free of blanks, joined by spaces.
+//! The terms of a document, and the form in which engines get them: UTF-8, joined by spaces.
 
-use super::pairs::{for_each_joined, for_each_pair};
-use crate::analysis::{Analyzer, Filtered, Scratch, Tokens, UnitKind};
-use crate::text::to_char;
+use std::borrow::Cow;
+use std::ops::Range;
+
+use super::grams::{Form, Gap, Gram, GramKind, find_grams};
+use super::spellings::{Spelling, identifiers, names};
+use crate::analysis::{
+    Analyzer, Filtered, Scratch, SynonymMatch, Token, TokenKind, Tokens, UnitKind,
+};
+use crate::text::{Kind, MAX_TOKEN_LENGTH, to_char};
 use crate::{Result, Span};
 
 /// Lucene's whitespace tokenizer splits a term that is longer than this, in UTF-16 units.
@@ -14,60 +20,193 @@ pub struct Workspace {
     pub(super) filtered: Filtered,
     pub(super) scratch: Scratch,
     pub(super) words: Tokens,
+    pub(super) grams: Vec<Gram>,
 }
 
 impl Workspace {
-    /// Sets `filtered` and `words`, unless `text` is past the analyzer's length limit.
-    pub(super) fn analyze(
+    /// Analyzes `text`, unless it is past the analyzer's length limit.
+    pub fn analyze<'a>(&'a mut self, analyzer: &'a Analyzer, text: &[u32]) -> Result<Analyzed<'a>> {
+        analyzer.check(text)?;
+        analyzer.filter_chars(text, &mut self.filtered);
+        Ok(self.analyze_filtered(analyzer))
+    }
+
+    /// Sets `filtered`, unless `text` is past the length limit, and gives what has synonyms in it.
+    pub(super) fn filter_and_find_synonyms(
         &mut self,
         analyzer: &Analyzer,
         text: &[u32],
-        is_folded: bool,
-    ) -> Result<()> {
+    ) -> Result<Vec<SynonymMatch>> {
         analyzer.check(text)?;
-        fold(analyzer, text, is_folded, &mut self.filtered);
-        analyzer.words(&self.filtered, &mut self.scratch, &mut self.words);
-        Ok(())
+        analyzer.filter_chars(text, &mut self.filtered);
+        Ok(analyzer.synonyms(&self.filtered, &mut self.scratch))
     }
+
+    /// The text that was last analyzed, after the character filters.
+    pub fn filtered(&self) -> &Filtered {
+        &self.filtered
+    }
+
+    /// Analyzes the text that `filtered` holds.
+    pub(super) fn analyze_filtered<'a>(&'a mut self, analyzer: &'a Analyzer) -> Analyzed<'a> {
+        let Self { filtered, scratch, words, grams } = self;
+        analyzer.words(filtered, scratch, words);
+        find_grams(&filtered.for_cutting(), filtered.units(), analyzer.spellings(), grams);
+        Analyzed { analyzer, filtered, words, grams }
+    }
+}
+
+/// A text with its units and its words.
+#[derive(Clone, Copy)]
+pub struct Analyzed<'a> {
+    /// What analyzed it.
+    pub analyzer: &'a Analyzer,
+    /// The text after the character filters, with its units.
+    pub filtered: &'a Filtered,
+    /// The analyzer's tokens, without synonyms.
+    pub words: &'a Tokens,
+    pub(super) grams: &'a [Gram],
+}
+
+impl<'a> Analyzed<'a> {
+    /// Visits each term that a document has beside its units, with its span in the filtered text.
+    /// They come kind by kind, each kind mostly in order. A word of two characters comes twice.
+    pub fn for_each_term(&self, mut visit: impl FnMut(Span, &[u32])) {
+        self.for_each_written_term(&mut visit);
+        for spelling in Spelling::find_all(self, false) {
+            spelling.for_each_term(self, &mut visit);
+        }
+        let spellings = self.analyzer.spellings();
+        if spellings.identifiers {
+            identifiers::for_each_term(self, true, &mut visit);
+        }
+        if spellings.names && self.filtered.text().contains(&'·'.into()) {
+            names::for_each_term(self, &mut visit);
+        }
+        // 100，200 is two numbers, but it folds to the text of one, which may be what is typed.
+        if let Cow::Owned(_) = self.filtered.for_cutting() {
+            let mut grams = Vec::new();
+            find_grams(self.filtered.text(), self.filtered.units(), spellings, &mut grams);
+            let folded = Analyzed { grams: &grams, ..*self };
+            for at in (0..grams.len()).filter(|&at| self.grams_in(grams[at].span).len() > 1) {
+                folded.for_each_gram_term(at..grams.len().min(at + 2), &mut visit);
+            }
+        }
+    }
+
+    /// Visits the words, the whole numbers and the bigrams.
+    pub(super) fn for_each_written_term(&self, mut visit: impl FnMut(Span, &[u32])) {
+        for word in self.words.iter().filter(|word| is_indexed(word)) {
+            visit(word.span, self.words.term(word));
+        }
+        self.for_each_gram_term(0..self.grams.len(), visit);
+    }
+
+    /// Visits each whole number among some grams, and the bigram that each of them ends.
+    fn for_each_gram_term(&self, grams: Range<usize>, mut visit: impl FnMut(Span, &[u32])) {
+        let (text, mut term) = (self.filtered.text(), Vec::new());
+        for at in grams {
+            let gram = self.grams[at];
+            if gram.is_joined && gram.gap == Gap::None && gram.kind == GramKind::Han {
+                let span = Span { end: gram.span.end, ..self.grams[at - 1].span };
+                visit(span, &text[span.range()]);
+                continue;
+            }
+            let form = self.form(at);
+            if gram.kind == GramKind::Number {
+                form.write(&mut term);
+                visit(gram.span, &term);
+            }
+            if !gram.is_joined {
+                continue;
+            }
+            let before = self.form(at - 1);
+            visit(before.write_bigram(form, &mut term), &term);
+            if gram.kind == GramKind::Sign && form.text.len() > 1 {
+                let first_sign = Form { text: &form.text[..1], ..form };
+                visit(before.write_bigram(first_sign, &mut term), &term);
+            }
+        }
+    }
+
+    #[inline]
+    pub(super) fn form(&self, at: usize) -> Form<'a> {
+        Form::of(self.filtered.text(), self.grams[at])
+    }
+
+    /// Whether there is a gram `at`, and it makes a bigram with the one before.
+    pub(super) fn is_joined(&self, at: usize) -> bool {
+        self.grams.get(at).is_some_and(|gram| gram.is_joined)
+    }
+
+    /// The text of some grams, without what stands between them.
+    pub(super) fn joined(&self, grams: Range<usize>) -> Vec<u32> {
+        grams.flat_map(|at| self.form(at).text).copied().collect()
+    }
+
+    /// The span of some grams, of which there is at least one.
+    pub(super) fn span_of(&self, grams: Range<usize>) -> Span {
+        Span { end: self.grams[grams.end - 1].span.end, ..self.grams[grams.start].span }
+    }
+
+    /// The grams that a span overlaps.
+    pub(super) fn grams_in(&self, span: Span) -> Range<usize> {
+        self.grams.partition_point(|gram| gram.span.end <= span.start)
+            ..self.grams.partition_point(|gram| gram.span.start < span.end)
+    }
+
+    /// The words that start at an offset.
+    pub(super) fn words_from(&self, start: u32) -> impl Iterator<Item = &'a Token> + use<'a> {
+        let words = self.words.as_slice();
+        let later = &words[words.partition_point(|word| word.span.start < start)..];
+        later.iter().take_while(move |word| word.span.start == start)
+    }
+
+    /// Whether some word that starts within a span ends with it.
+    pub(super) fn ends_word(&self, span: Span) -> bool {
+        let starts = span.start..span.end.min(span.start + MAX_TOKEN_LENGTH as u32);
+        starts.flat_map(|start| self.words_from(start)).any(|word| word.span.end == span.end)
+    }
+}
+
+/// Whether a word is a term. As it is written, a number or one character is among the other
+/// terms, and three characters or more are found and ranked as well by their bigrams.
+#[inline]
+fn is_indexed(word: &Token) -> bool {
+    let adds_nothing = match word.kind {
+        TokenKind::Text(Kind::Han) => word.span.len() != 2,
+        TokenKind::Text(Kind::Number) => true,
+        _ => false,
+    };
+    !adds_nothing || word.term != word.span
 }
 
 /// One value of a text field, ready for a whitespace tokenizer.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct IndexTerms {
-    /// The analyzer's tokens, each followed by a space.
+    /// Words, bigrams, numbers and other spellings, each followed by a space.
     pub words: String,
     /// The units, each followed by a space.
     pub units: String,
-    /// Neighbouring units joined into one term, each followed by a space.
-    pub pairs: String,
 }
 
 impl IndexTerms {
-    /// Analyzes `text`, unless it is past the analyzer's length limit.
-    pub fn new(analyzer: &Analyzer, text: &[u32], workspace: &mut Workspace) -> Result<Self> {
-        workspace.analyze(analyzer, text, false)?;
-        let Workspace { filtered, words, .. } = workspace;
-        // A Han character takes three bytes and a space.
-        let mut terms = Self {
-            words: String::with_capacity(4 * text.len()),
-            units: String::with_capacity(4 * text.len()),
-            pairs: String::with_capacity(4 * text.len()),
-        };
-        for word in words.iter() {
-            push_term(words.term(word), &mut terms.words);
-            terms.words.push(' ');
+    /// Those of an analyzed text.
+    pub fn new(text: &Analyzed) -> Self {
+        // A Han character takes three bytes, in a unit, two bigrams and mostly a word.
+        let length = text.filtered.text().len();
+        let (mut words, mut units) = (String::new(), String::new());
+        words.reserve(11 * length);
+        units.reserve(4 * length);
+        text.for_each_term(|_, term| {
+            push_term(term, &mut words);
+            words.push(' ');
+        });
+        for unit in unit_texts(text.filtered) {
+            push_term(unit, &mut units);
+            units.push(' ');
         }
-        for unit in unit_texts(filtered) {
-            push_term(unit, &mut terms.units);
-            terms.units.push(' ');
-        }
-        let mut push_pair = |pieces: &[Span]| {
-            push_joined(filtered, pieces, &mut terms.pairs);
-            terms.pairs.push(' ');
-        };
-        for_each_pair(filtered, words, |pair| push_pair(&pair));
-        for_each_joined(filtered, Some(text), push_pair);
-        Ok(terms)
+        Self { words, units }
     }
 }
 
@@ -140,17 +279,6 @@ pub(super) fn term(text: &[u32]) -> String {
 /// Appends `text` in a form that every engine keeps as one term.
 #[inline]
 pub(super) fn push_term(text: &[u32], out: &mut String) {
-    push_codes(text, out);
-}
-
-/// Appends some pieces of a text as one term.
-#[inline]
-pub(super) fn push_joined(filtered: &Filtered, pieces: &[Span], out: &mut String) {
-    push_codes(pieces.iter().flat_map(|piece| &filtered.text()[piece.range()]), out);
-}
-
-#[inline]
-fn push_codes<'a>(text: impl IntoIterator<Item = &'a u32>, out: &mut String) {
     let mut length = 0;
     for &code in text {
         let character = term_character(code);

@@ -33,6 +33,12 @@ pub struct Span {
 }
 
 impl Span {
+    /// The same, so many offsets later.
+    #[inline]
+    pub fn shifted(self, by: u32) -> Self {
+        Self { start: self.start + by, end: self.end + by }
+    }
+
     /// The span from `start` up to `end`.
     #[inline]
     pub fn new(start: usize, end: usize) -> Self {

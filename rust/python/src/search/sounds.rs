@@ -1,15 +1,14 @@
-//! `hancut._native.sounds`: the terms of pinyin, and what completes or corrects a query.
+//! `hancut._native.sounds`: what completes or corrects a query.
 
-use hancut_core::search::sounds::{Difference, SoundTerms, Step};
+use hancut_core::search::sounds::{Difference, Step};
 use hancut_core::search::{Workspace, sounds};
 use hancut_core::{Result, Span};
 use pyo3::prelude::*;
-use pyo3::types::{PyList, PyTuple};
+use pyo3::types::PyTuple;
 
 use crate::analysis::PyAnalyzer;
-use crate::batch;
 use crate::error::OrRaise;
-use crate::objects::strings::{Text, code_points, new_string};
+use crate::objects::strings::{code_points, new_string};
 use crate::workspace::detach_if_long;
 
 type Object<'py> = Bound<'py, PyAny>;
@@ -17,25 +16,10 @@ type Completion<'py> = (Bound<'py, PyTuple>, Option<String>, Object<'py>);
 type Alignment = (usize, Vec<(&'static str, u32, u32, u32, u32)>, bool);
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
-    module.add_function(wrap_pyfunction!(index_terms, module)?)?;
     module.add_function(wrap_pyfunction!(completions, module)?)?;
     module.add_function(wrap_pyfunction!(alignments, module)?)?;
     module.add_function(wrap_pyfunction!(similar_units, module)?)?;
     module.add_function(wrap_pyfunction!(units_starting, module)?)
-}
-
-/// The space-joined sounds and initials of each text.
-#[pyfunction]
-fn index_terms<'py>(analyzer: &PyAnalyzer, texts: &Object<'py>) -> PyResult<Bound<'py, PyList>> {
-    let analyzer = analyzer.core();
-    let work = |(codes, workspace): &mut (Vec<u32>, Workspace), text: Text<'_>| {
-        text.read_into(codes);
-        SoundTerms::new(analyzer, codes, workspace)
-    };
-    batch::map(texts, Some(1), work, |_, terms| {
-        let SoundTerms { sounds, initials } = terms.or_raise()?;
-        Ok((sounds, initials).into_pyobject(texts.py())?.into_any())
-    })
 }
 
 /// For each document, which is a list of (text, has pinyin): the completions of what was `typed`,

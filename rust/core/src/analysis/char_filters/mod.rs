@@ -102,7 +102,7 @@ pub struct Filtered {
     maps: Vec<OffsetMap>,
     /// Full-width separators that were narrowed right after ASCII text, each with its offset.
     wide_separators: Vec<(usize, u32)>,
-    original_length: u32,
+    original: Vec<u32>,
     spare: Vec<u32>,
 }
 
@@ -130,9 +130,29 @@ impl Filtered {
         self.maps.iter().rfold(span, |span, map| map.input_of(span))
     }
 
+    /// The units that a span overlaps.
+    pub fn units_in(&self, span: Span) -> std::ops::Range<usize> {
+        self.units.partition_point(|unit| unit.span.end <= span.start)
+            ..self.units.partition_point(|unit| unit.span.start < span.end)
+    }
+
+    /// A span of the filtered text as the original has it.
+    pub(crate) fn source(&self, span: Span) -> &[u32] {
+        &self.original[self.original(span).range()]
+    }
+
+    /// A character of the filtered text, in the script in which it was written.
+    #[inline]
+    pub fn unfolded(&self, at: usize) -> u32 {
+        match *self.source(Span::new(at, at + 1)) {
+            [written] if simplify(written) == self.text[at] => written,
+            _ => self.text[at],
+        }
+    }
+
     /// Moves the offsets of a finished stream from the filtered text to the original.
     pub(crate) fn set_offsets(&self, tokens: &mut Tokens) {
-        tokens.final_offset = self.original_length;
+        tokens.final_offset = self.original.len() as u32;
         for map in self.maps.iter().rev() {
             map.restore(tokens.tokens.iter_mut().map(|token| &mut token.offsets));
         }
@@ -154,7 +174,7 @@ impl Filtered {
         filters: impl IntoIterator<Item = &'a CharFilter>,
     ) {
         self.rewrite(text, filters);
-        self.original_length = text.len() as u32;
+        text.clone_into(&mut self.original);
         self.find_wide_separators(text);
         find_units(&self.text, &mut self.units);
     }

@@ -99,6 +99,9 @@ pub(crate) enum TokenizerSettings {
     IkMaxWord(Ik),
     All {},
     Units {},
+    Keyword {},
+    /// The pinyin plugin's: `keyword`, and then the `pinyin` filter.
+    Pinyin(PinyinSettings),
 }
 
 /// The parameters of IK's tokenizers.
@@ -223,7 +226,7 @@ impl FilterSettings {
     }
 }
 
-fn inline_file(
+pub(super) fn inline_file(
     entries: &mut Entries,
     path: &mut Option<String>,
     parameter: &str,

@@ -3,6 +3,7 @@
 mod analysis;
 mod components;
 mod pinyin;
+mod spellings;
 mod stop_list;
 mod values;
 
@@ -16,6 +17,7 @@ pub(super) use components::{
     CharFilterSettings, FilterSettings, Form, StemmerName, TokenizerSettings,
 };
 pub(crate) use pinyin::PinyinSettings;
+pub use spellings::Spellings;
 pub use stop_list::stop_words_of;
 pub(crate) use values::{Entries, RuleResult, check_entry_length};
 
@@ -40,6 +42,10 @@ pub struct Settings {
     pub(super) char_filter: Vec<CharFilterSettings>,
     pub(super) tokenizer: TokenizerSettings,
     pub(super) filter: Vec<FilterSettings>,
+    #[serde(skip_serializing_if = "Spellings::is_default")]
+    pub(crate) spellings: Spellings,
+    #[serde(skip_serializing_if = "Entries::is_empty")]
+    pub(crate) readings: Entries,
     /// The positions between the values of a field, if the settings name a number.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub position_increment_gap: Option<u32>,
@@ -65,17 +71,21 @@ impl Settings {
             .map_err(|error| fault("the settings are not JSON", error))?;
         let analysis = Analysis::find(root, name)?;
         let (name, definition) = analysis.definition(name)?;
-        let definition: Definition = read(&definition, &format!("analyzer `{name}`"))?;
-        let Definition { position_increment_gap, offset_gap, .. } = definition;
+        let mut definition: Definition = read(&definition, &format!("analyzer `{name}`"))?;
+        let Definition { position_increment_gap, offset_gap, spellings, .. } = definition;
+        let mut readings = std::mem::take(&mut definition.readings);
+        components::inline_file(&mut readings, &mut definition.readings_path, "readings", folder)?;
         let chain = definition.chain()?;
         let mut settings = Self {
             position_increment_gap,
             offset_gap,
+            spellings,
+            readings,
             char_filter: components(&chain.char_filter, &analysis.char_filter, "char_filter")?,
             tokenizer: component(&chain.tokenizer, &analysis.tokenizer, "tokenizer")?,
             filter: components(&chain.filter, &analysis.filter, "filter")?,
         };
-        settings.spell_out_ik();
+        settings.spell_out_tokenizer();
         for filter in &mut settings.char_filter {
             filter.inline_lists(folder)?;
         }
@@ -85,12 +95,16 @@ impl Settings {
         Ok(settings)
     }
 
-    /// IK's tokenizers also fold width and case, and drop punctuation.
-    fn spell_out_ik(&mut self) {
+    /// The plugins' tokenizers filter too: IK's fold width and case, and drop punctuation.
+    fn spell_out_tokenizer(&mut self) {
         let ik;
         (self.tokenizer, ik) = match self.tokenizer {
             TokenizerSettings::IkSmart(ik) => (TokenizerSettings::Precise {}, ik),
             TokenizerSettings::IkMaxWord(ik) => (TokenizerSettings::Search {}, ik),
+            TokenizerSettings::Pinyin(settings) => {
+                self.tokenizer = TokenizerSettings::Keyword {};
+                return self.filter.insert(0, FilterSettings::Pinyin(settings));
+            }
             _ => return,
         };
         let form = if ik.enable_lowercase { Form::NfkcCf } else { Form::Nfkc };
@@ -135,6 +149,11 @@ struct Definition {
     char_filter: Option<Value>,
     tokenizer: Option<Value>,
     filter: Option<Value>,
+    #[serde(default)]
+    spellings: Spellings,
+    #[serde(default, deserialize_with = "values::rules")]
+    readings: Entries,
+    readings_path: Option<String>,
     #[serde(default, deserialize_with = "optional_scalar")]
     position_increment_gap: Option<u32>,
     #[serde(default, deserialize_with = "optional_scalar")]

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::values::scalar;
 
-#[derive(Clone, Debug, Deserialize, Serialize)]
+#[derive(Clone, Copy, Debug, Deserialize, Serialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct PinyinSettings {
     #[serde(deserialize_with = "scalar")]

@@ -73,6 +73,10 @@ impl Entries {
         Self { file: None, numbered: numbered.filter(|(_, entry)| !entry.is_empty()).collect() }
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.numbered.is_empty()
+    }
+
     pub fn is_from_file(&self) -> bool {
         self.file.is_some()
     }

@@ -20,6 +20,7 @@ use self::synonyms::Synonyms;
 use self::term_filter::TermFilter;
 use crate::analysis::Scratch;
 use crate::analysis::char_filters::{Filtered, Folding};
+use crate::analysis::readings::UserReadings;
 use crate::analysis::settings::{FilterSettings, StemmerName, fault};
 use crate::analysis::tokens::{TokenKind, Tokens};
 use crate::analysis::trie::Trie;
@@ -77,7 +78,7 @@ impl TokenFilter {
             FilterSettings::Pinyin(_) if earlier.iter().any(|it| matches!(it, Self::Pinyin(_))) => {
                 return Err(fault("filter `pinyin`", "a chain can have only one"));
             }
-            FilterSettings::Pinyin(settings) => Self::Pinyin(Pinyin(settings.clone())),
+            FilterSettings::Pinyin(settings) => Self::Pinyin(Pinyin(*settings)),
             &FilterSettings::EdgeNgram { min_gram, max_gram, preserve_original } => {
                 Self::EdgeNgram(EdgeNgram::new(min_gram, max_gram, preserve_original)?)
             }
@@ -115,7 +116,13 @@ impl TokenFilter {
         }
     }
 
-    pub fn apply(&self, text: &Filtered, scratch: &mut Scratch, tokens: &mut Tokens) {
+    pub fn apply(
+        &self,
+        text: &Filtered,
+        readings: &UserReadings,
+        scratch: &mut Scratch,
+        tokens: &mut Tokens,
+    ) {
         match self {
             Self::Term(filter) => tokens.change_terms(|term| filter.apply(term)),
             Self::Both(filter) => tokens.add_terms(|term| filter.apply(term)),
@@ -126,7 +133,9 @@ impl TokenFilter {
                     TokenKind::Text(Kind::Punctuation | Kind::Symbol | Kind::Space)
                 )
             }),
-            Self::Pinyin(filter) => filter.apply(text, &mut scratch.grid, tokens),
+            Self::Pinyin(filter) => {
+                filter.apply(text, &readings.read(text), &mut scratch.grid, tokens)
+            }
             Self::EdgeNgram(filter) => filter.apply(tokens),
             Self::Length(allowed) => tokens.retain(|_, term| allowed.contains(&term.len())),
             Self::Synonyms(synonyms) => synonyms.apply(text, scratch, tokens),

@@ -12,8 +12,13 @@ use crate::text::{self, MAX_TOKEN_LENGTH, Span};
 pub(crate) struct Pinyin(pub PinyinSettings);
 
 impl Pinyin {
-    pub(in crate::analysis) fn apply(&self, text: &Filtered, grid: &mut Grid, tokens: &mut Tokens) {
-        let in_context = Readings::bundled().read(text.text());
+    pub(in crate::analysis) fn apply(
+        &self,
+        text: &Filtered,
+        in_context: &[Option<Syllable>],
+        grid: &mut Grid,
+        tokens: &mut Tokens,
+    ) {
         let (mut spans, mut terms, mut units) = (Vec::new(), Vec::new(), Vec::new());
         let mut chars = std::mem::take(&mut tokens.chars);
         for token in &tokens.tokens {
@@ -26,7 +31,7 @@ impl Pinyin {
             let syllables = alone.as_deref().unwrap_or(&in_context[token.span.range()]);
             find_units(&term, &mut units);
             self.spell(&term, &units, syllables, |part, spelling| {
-                spans.push(if is_in_text { shifted(part, token.span.start) } else { token.span });
+                spans.push(if is_in_text { part.shifted(token.span.start) } else { token.span });
                 terms.push((token.kind, Span::new(chars.len(), chars.len() + spelling.len())));
                 chars.extend_from_slice(spelling);
             });
@@ -75,7 +80,7 @@ impl Pinyin {
                 joined.extend(letters);
             } else if kind != UnitKind::Mark {
                 if settings.keep_none_chinese {
-                    self.split_others(unit, |part, form| emit(shifted(part, span.start), form));
+                    self.split_others(unit, |part, form| emit(part.shifted(span.start), form));
                 }
                 initials.extend(unit.iter().filter(|_| settings.keep_none_chinese_in_first_letter));
                 joined.extend(
@@ -105,8 +110,4 @@ impl Pinyin {
             emit(Span::new(0, unit.len()), unit);
         }
     }
-}
-
-fn shifted(span: Span, by: u32) -> Span {
-    Span { start: span.start + by, end: span.end + by }
 }

@@ -79,8 +79,11 @@ struct Side<'a> {
 }
 
 impl<'a> Side<'a> {
-    fn new(filtered: &'a Filtered) -> Self {
-        Self { filtered, units: unit_texts(filtered).zip(Sounds::of(filtered)).collect() }
+    fn new(analyzer: &Analyzer, filtered: &'a Filtered) -> Self {
+        Self {
+            filtered,
+            units: unit_texts(filtered).zip(Sounds::of_units(analyzer, filtered)).collect(),
+        }
     }
 
     fn are_han(&self, start: usize, length: usize) -> bool {
@@ -112,7 +115,7 @@ pub fn alignments(
     let mut query = Filtered::default();
     filter(analyzer, typed, &mut query)?;
     filter(analyzer, text, &mut workspace.filtered)?;
-    let sides = Sides(Side::new(&query), Side::new(&workspace.filtered));
+    let sides = Sides(Side::new(analyzer, &query), Side::new(analyzer, &workspace.filtered));
     let mut best: Vec<(i32, usize, usize, Vec<Difference>)> = Vec::new();
     let mut keep = |i, j, differences: Vec<Difference>| {
         let support = differences.iter().map(|difference| difference.support()).sum();

@@ -40,7 +40,7 @@ pub fn completions(
     pinyin: bool,
     workspace: &mut Workspace,
 ) -> Result<Vec<Completion>> {
-    let Workspace { filtered, scratch, words } = workspace;
+    let Workspace { filtered, scratch, words, .. } = workspace;
     filter(analyzer, typed, filtered)?;
     let typed = Typed::new(filtered, typed.last().is_some_and(|&c| to_char(c).is_whitespace()));
     if !(1..=MAX_TYPED).contains(&typed.chars.len()) {
@@ -48,7 +48,8 @@ pub fn completions(
     }
     filter(analyzer, text, filtered)?;
     let has_letters = typed.chars.iter().any(|&c| to_char(c).is_ascii_lowercase());
-    let sounds = if pinyin && has_letters { Sounds::of(filtered) } else { Vec::new() };
+    let sounds =
+        if pinyin && has_letters { Sounds::of_units(analyzer, filtered) } else { Vec::new() };
     let units = filtered.units();
     let places = (0..units.len()).filter_map(|at| Some(at..typed.end_from(at, filtered, &sounds)?));
     let places: Vec<_> = places.take(MAX_PLACES).collect();

@@ -12,28 +12,41 @@ mod terms;
 pub use alignments::{Alignment, Difference, Step, alignments};
 pub use completions::{Completion, completions};
 pub use latin::{is_similar, latin_units};
-pub use terms::{SoundMatcher, SoundTerms};
+pub use terms::SoundTerms;
+pub(super) use terms::{find_initials, for_each_term, initials_phrase};
 
-use crate::Result;
+use super::terms::Analyzed;
 use crate::analysis::{Analyzer, Filtered};
 use crate::pinyin::{Readings, Syllable};
+use crate::{Result, Span};
 
 /// The most readings that a character is found by.
 const MAX_READINGS: usize = 3;
 
 /// The ways in which people read one unit, the right one first. Any but a Han character has none.
 #[derive(Clone, Copy, Default)]
-struct Sounds([Option<Syllable>; MAX_READINGS]);
+pub struct Sounds([Option<Syllable>; MAX_READINGS]);
 
 impl Sounds {
     /// Those of each unit.
-    fn of(filtered: &Filtered) -> Vec<Self> {
-        let (readings, text) = (Readings::bundled(), filtered.text());
-        let in_context = readings.read(text);
-        let starts = filtered.units().iter().map(|unit| unit.span.start as usize);
-        let sounds = starts.map(|at| {
-            let mut sounds = Self::default();
-            for syllable in in_context[at].into_iter().chain(readings.common(text[at])) {
+    pub fn of_units(analyzer: &Analyzer, text: &Filtered) -> Vec<Self> {
+        Self::of(analyzer, text, text.units().iter().map(|unit| unit.span))
+    }
+
+    pub(super) fn of_grams(text: &Analyzed) -> Vec<Self> {
+        Self::of(text.analyzer, text.filtered, text.grams.iter().map(|gram| gram.span))
+    }
+
+    fn of(analyzer: &Analyzer, text: &Filtered, spans: impl Iterator<Item = Span>) -> Vec<Self> {
+        let (readings, in_context) = (Readings::bundled(), analyzer.syllables(text));
+        let sounds = spans.map(|span| span.start as usize).map(|at| {
+            let (mut sounds, written, folded) =
+                (Self::default(), text.unfolded(at), text.text()[at]);
+            let as_folded =
+                (written != folded).then(|| readings.common(folded)).into_iter().flatten();
+            for syllable in
+                in_context[at].into_iter().chain(readings.common(written)).chain(as_folded)
+            {
                 let is_its = |slot: &&mut Option<Syllable>| {
                     slot.is_none_or(|other| other.letters() == syllable.letters())
                 };
@@ -44,11 +57,13 @@ impl Sounds {
         sounds.collect()
     }
 
-    fn iter(self) -> impl Iterator<Item = Syllable> {
+    /// The readings.
+    pub fn iter(self) -> impl Iterator<Item = Syllable> {
         self.0.into_iter().flatten()
     }
 
-    fn initial(self) -> Option<u8> {
+    /// The first letter of the right one.
+    pub fn initial(self) -> Option<u8> {
         self.0[0].map(|syllable| syllable.letters().as_bytes()[0])
     }
 }

@@ -1,13 +1,12 @@
 //! The terms of a field with pinyin, and where they stand in a text.
 
-use std::collections::HashSet;
+use super::Sounds;
+use crate::Span;
+use crate::pinyin::loose;
+use crate::search::grams::{Gap, GramKind};
+use crate::search::terms::{Analyzed, term};
 
-use super::{Sounds, filter};
-use crate::analysis::{Analyzer, Filtered};
-use crate::search::Workspace;
-use crate::{Result, Span};
-
-/// Stands between two runs of Han characters among the initials, so that no phrase joins them.
+/// Stands between two runs of initials, so that no phrase joins them.
 const BREAK: &str = "- ";
 
 /// One value of a field with pinyin, ready for a whitespace tokenizer.
@@ -20,68 +19,77 @@ pub struct SoundTerms {
 }
 
 impl SoundTerms {
-    /// Reads `text`, unless it is past the analyzer's length limit.
-    pub fn new(analyzer: &Analyzer, text: &[u32], workspace: &mut Workspace) -> Result<Self> {
-        filter(analyzer, text, &mut workspace.filtered)?;
-        let (sounds, mut terms) = (Sounds::of(&workspace.filtered), Self::default());
-        for_each_term(&sounds, |term, _, _| terms.sounds.extend([term, " "]));
-        for pair in sounds.windows(2) {
-            match (pair[0].initial(), pair[1].initial()) {
-                (Some(first), Some(last)) => {
-                    terms.initials.extend([first, last, b' '].map(char::from))
-                }
-                (Some(_), None) => terms.initials.push_str(BREAK),
-                (None, _) => {}
+    /// Those of an analyzed text.
+    pub fn new(text: &Analyzed) -> Self {
+        let (sounds, mut terms) = (Sounds::of_grams(text), Self::default());
+        for_each_term(text, &sounds, |_, term| terms.sounds.extend([term, " "]));
+        let mut is_in_run = false;
+        for pair in initial_pairs(text, &sounds) {
+            match pair {
+                Some([first, last]) => terms.initials.extend([first, last, b' '].map(char::from)),
+                None if is_in_run => terms.initials.push_str(BREAK),
+                None => {}
             }
+            is_in_run = pair.is_some();
         }
-        Ok(terms)
+        terms
     }
 }
 
-/// Visits each term of the sounds, with its first and its last unit.
-fn for_each_term(sounds: &[Sounds], mut visit: impl FnMut(&str, usize, usize)) {
+/// Visits each term of the sounds. Letters beside a character make a pair with it, as in `t'xu`.
+pub(crate) fn for_each_term(text: &Analyzed, sounds: &[Sounds], mut visit: impl FnMut(Span, &str)) {
     let mut pair = String::new();
+    let letters = |at: usize| {
+        (text.grams[at].kind == GramKind::Letters).then(|| loose(&term(text.form(at).text)))
+    };
     for (at, own) in sounds.iter().enumerate() {
-        for syllable in own.iter() {
-            visit(syllable.letters(), at, at);
-            for next in sounds.get(at + 1).into_iter().flat_map(|next| next.iter()) {
+        own.iter().for_each(|syllable| visit(text.grams[at].span, syllable.letters()));
+        if !follows(text, at) || own.initial().or(sounds[at - 1].initial()).is_none() {
+            continue;
+        }
+        let (span, before, after) = (text.span_of(at - 1..at + 1), letters(at - 1), letters(at));
+        for first in sounds[at - 1].iter().map(|it| it.loose()).chain(before.as_deref()) {
+            for second in own.iter().map(|it| it.loose()).chain(after.as_deref()) {
                 pair.clear();
-                pair.extend([syllable.loose(), "'", next.loose()]);
-                visit(&pair, at, at + 1);
+                pair.extend([first, "'", second]);
+                visit(span, &pair);
             }
         }
     }
 }
 
-/// The sounds and initials of one query, ready to be looked for in its hits.
-#[derive(Default)]
-pub struct SoundMatcher {
-    /// Terms as in [`SoundTerms::sounds`].
-    pub sounds: HashSet<String>,
-    /// Whole runs of initials, such as `cqyh`.
-    pub initials: Vec<String>,
+/// Whether the gram `at` is read on from the one before.
+fn follows(text: &Analyzed, at: usize) -> bool {
+    text.is_joined(at) || matches!(text.grams[at].gap, Gap::None | Gap::Blank)
 }
 
-impl SoundMatcher {
-    /// Appends the spans of the original text that match.
-    pub(crate) fn mark(&self, filtered: &Filtered, spans: &mut Vec<Span>) {
-        if self.sounds.is_empty() && self.initials.is_empty() {
-            return;
-        }
-        let (units, sounds) = (filtered.units(), Sounds::of(filtered));
-        let mut mark = |first: usize, last: usize| {
-            spans.extend(units[first..=last].iter().map(|unit| filtered.original(unit.span)));
-        };
-        for_each_term(&sounds, |term, first, last| {
-            if self.sounds.contains(term) {
-                mark(first, last);
-            }
-        });
-        let initials: Vec<u8> = sounds.iter().map(|own| own.initial().unwrap_or(b' ')).collect();
-        for wanted in self.initials.iter().filter(|wanted| !wanted.is_empty()) {
-            let runs = initials.windows(wanted.len()).enumerate();
-            let found = runs.filter(|(_, run)| *run == wanted.as_bytes());
-            found.for_each(|(at, run)| mark(at, at + run.len() - 1));
-        }
-    }
+/// The phrase that finds two or more initials in a row: `cq qy yh` for cqyh.
+pub(crate) fn initials_phrase(initials: &[u8]) -> Option<String> {
+    let pairs = Vec::from_iter(initials.windows(2).map(String::from_utf8_lossy));
+    (!pairs.is_empty()).then(|| pairs.join(" "))
+}
+
+/// Appends the spans that have such a phrase.
+pub(crate) fn find_initials(
+    text: &Analyzed,
+    sounds: &[Sounds],
+    phrase: &str,
+    spans: &mut Vec<Span>,
+) {
+    let wanted = Vec::from_iter(phrase.split(' ').map(|pair| pair.as_bytes().try_into().ok()));
+    let pairs = Vec::from_iter(initial_pairs(text, sounds));
+    let found = pairs.windows(wanted.len()).enumerate().filter(|(_, run)| *run == wanted);
+    spans.extend(found.map(|(at, run)| text.span_of(at..at + run.len() + 1)));
+}
+
+/// For each two neighbours, their initials if they have any. A lone letter is its own: tx for T恤.
+fn initial_pairs(text: &Analyzed, sounds: &[Sounds]) -> impl Iterator<Item = Option<[u8; 2]>> {
+    let initial = |at: usize| match *text.form(at).text {
+        [letter @ 0x61..=0x7A] => Some(letter as u8),
+        _ => sounds[at].initial(),
+    };
+    (1..sounds.len()).map(move |at| {
+        sounds[at - 1].initial().or(sounds[at].initial()).filter(|_| follows(text, at))?;
+        Some([initial(at - 1)?, initial(at)?])
+    })
 }

@@ -1,0 +1,333 @@
+//! The ways in which a document may write a word of the query.
+
+use std::ops::Range;
+
+use super::words::{Kind, QueryWord};
+use super::{Clause, Layout, Part, Role, Term, Way, Word};
+use crate::analysis::{Filtered, SynonymMatch};
+use crate::search::grams::{Form, Gap, Gram, GramKind, find_grams};
+use crate::search::spellings::regional::Usage;
+use crate::search::spellings::{Spelling, identifiers, numerals, regional};
+use crate::search::terms::{Analyzed, term};
+use crate::text::Span;
+
+pub(super) struct Planner<'a> {
+    text: &'a Analyzed<'a>,
+    spellings: &'a [Spelling],
+    synonyms: &'a [SynonymMatch],
+    /// The letters and digits that a document may write as one.
+    joined: Vec<Term>,
+    layout: Layout,
+}
+
+impl<'a> Planner<'a> {
+    pub fn new(
+        text: &'a Analyzed,
+        spellings: &'a [Spelling],
+        synonyms: &'a [SynonymMatch],
+        layout: Layout,
+    ) -> Self {
+        Self { text, spellings, synonyms, joined: joined_terms(text), layout }
+    }
+
+    /// If the text `is_open`, its last word may go on.
+    pub fn words(&self, cut: &[QueryWord], is_open: bool) -> Vec<Word> {
+        let word = |typed: &QueryWord| {
+            let mut ways = self.ways(typed);
+            for inner in typed.inner(self.text, self.spellings) {
+                ways.extend(self.ways(&inner).into_iter().map(|it| Way { is_partial: true, ..it }));
+            }
+            Word { span: typed.span, ways }
+        };
+        let mut words: Vec<_> = cut.iter().map(word).collect();
+        for (number, word) in cut.iter().enumerate() {
+            // The character alone would find too much, so the next word must be there as well.
+            let other = words.get(number + 1).or(words.get(number.wrapping_sub(1)));
+            if let (Kind::WithStopWord(at), Some(other)) = (word.kind, other) {
+                let clauses = [&[own(self.text.form(at))], &other.ways[0].clauses[..]].concat();
+                words[number].ways.push(Way::new(Role::Loose, clauses));
+            }
+        }
+        if let Some(last) = words.last_mut().filter(|_| is_open) {
+            let start = Term { part: Part::Prefix, ..phrase(self.text.filtered, last.span) };
+            last.ways.push(Way::new(Role::Spelling, vec![vec![start]]));
+        }
+        words
+    }
+
+    /// The phrase of each two words that touch. It ranks where there are no bigrams to do so.
+    pub fn neighbours(&self, cut: &[QueryWord]) -> Vec<(Term, f32)> {
+        let pairs = cut.windows(2).filter(|pair| pair[0].grams.end == pair[1].grams.start);
+        let spans = pairs.map(|pair| Span { end: pair[1].span.end, ..pair[0].span });
+        spans.map(|span| (phrase(self.text.filtered, span), 1.0)).collect()
+    }
+
+    fn ways(&self, word: &QueryWord) -> Vec<Way> {
+        let (text, span) = (self.text, word.span);
+        let mut ways = self.as_typed(word);
+        let mut add = |clauses| ways.push(Way::new(Role::Spelling, clauses));
+        let covers = |other: Span| other.start <= span.start && span.end <= other.end;
+        for token in word.tokens.iter().filter(|it| covers(it.span) && it.term != it.span) {
+            add(vec![either_part(text.words.term(token), span)]);
+        }
+        for term in self.joined.iter().filter(|term| covers(term.span)) {
+            add(vec![vec![term.clone()]]);
+        }
+        // The + of B+树 is no part of a word, and is not required. This marks it where it stands.
+        if text.grams.get(word.grams.end).is_some_and(|next| next.kind == GramKind::Sign) {
+            add([
+                &self.as_typed(word)[0].clauses[..],
+                &[Vec::from_iter(self.bigram(word.grams.end))],
+            ]
+            .concat());
+        }
+        let overlaps =
+            |grams: &Range<usize>| grams.start < word.grams.end && word.grams.start < grams.end;
+        let spellings = self.spellings.iter().filter(|it| overlaps(&it.grams));
+        spellings.clone().for_each(|spelling| add(self.respelt(word, spelling)));
+        let mut ways = translated(ways, text.filtered, self.layout);
+
+        for spelling in spellings {
+            let place = text.span_of(spelling.grams.clone());
+            let is_text = spelling.kind == GramKind::Han || self.layout != Layout::Terms;
+            let canonical = is_text.then(|| spelling.text.clone());
+            for other in
+                canonical.into_iter().chain(self.others(spelling.grams.start, &spelling.text))
+            {
+                ways.extend(self.replaced(span, place, &other, Role::Spelling));
+            }
+        }
+        for at in word.grams.clone().filter(|&at| text.grams[at].kind.is_alphanumeric()) {
+            for other in self.others(at, text.form(at).text) {
+                ways.extend(self.replaced(span, text.grams[at].span, &other, Role::Spelling));
+            }
+        }
+        for found in self.synonyms.iter().filter(|it| overlaps(&text.grams_in(it.span))) {
+            for other in &found.alternatives {
+                ways.extend(self.replaced(span, found.span, other, Role::Synonym));
+            }
+        }
+        ways
+    }
+
+    fn as_typed(&self, word: &QueryWord) -> Vec<Way> {
+        let (text, grams) = (self.text, word.grams.clone());
+        let is_its =
+            |it: &&Spelling| it.kind == GramKind::Number && grams.contains(&it.grams.start);
+        let numeral = self.spellings.iter().find(is_its);
+        let clauses = match numeral.filter(|_| word.kind == Kind::Quantity && word.is_han(text)) {
+            Some(numeral) => self.whole_number(word, numeral),
+            None if grams.len() == 1 && word.span == text.span_of(grams.clone()) => {
+                vec![self.alone(grams.start)]
+            }
+            None if word.kind == Kind::Plain && word.is_han(text) && !word.is_known(text) => {
+                self.guessed(grams)
+            }
+            None => return exactly(text.filtered, &text.grams[grams], word.span, self.layout),
+        };
+        vec![Way::new(Role::Typed, clauses)]
+    }
+
+    /// A gram, or a bigram that holds it. That of a number also finds 四件 for the 4 of 4件套.
+    fn alone(&self, at: usize) -> Clause {
+        let (mut clause, kind) = (own(self.text.form(at)), self.text.grams[at].kind);
+        clause.extend([at, at + 1].into_iter().filter_map(|joint| match kind {
+            GramKind::Han => self.bigram(joint).filter(|_| self.text.grams[joint].gap == Gap::None),
+            GramKind::Number => self.bigram(joint),
+            _ => None,
+        }));
+        clause
+    }
+
+    /// The cut of a word that no dictionary has may be wrong, so each character only needs one of
+    /// its two bigrams: 博世电/烤箱 is held by 博世 and 电烤箱.
+    fn guessed(&self, grams: Range<usize>) -> Vec<Clause> {
+        let bigram = |joint: usize| {
+            let is_inside = grams.start < joint && joint < grams.end;
+            self.bigram(joint).filter(|_| is_inside || self.text.grams[joint].gap == Gap::None)
+        };
+        let cover = |at: usize| match Vec::from_iter([at, at + 1].into_iter().filter_map(bigram)) {
+            none if none.is_empty() => own(self.text.form(at)),
+            bigrams => bigrams,
+        };
+        let mut clauses: Vec<_> = grams.clone().map(cover).collect();
+        let implies = |one: &Clause, other: &Clause| one.iter().all(|term| other.contains(term));
+        clauses.dedup_by(|next, kept| {
+            if implies(next, kept) {
+                std::mem::swap(next, kept);
+            }
+            implies(kept, next)
+        });
+        clauses
+    }
+
+    /// A quantity in Chinese numerals is asked for in digits, or 三天 would find 十三天.
+    fn whole_number(&self, word: &QueryWord, numeral: &Spelling) -> Vec<Clause> {
+        let mut clauses = self.respelt(word, numeral);
+        if !numeral.joins[0] {
+            let accident = numerals::accident(self.text.form(numeral.grams.start).text);
+            let form = Form { text: &accident, ..numeral.form(self.text) };
+            clauses[0].extend(bigram(form, self.text.form(numeral.grams.end)));
+        }
+        clauses
+    }
+
+    /// The clauses of a word that has a canonical spelling in the place of some of its grams.
+    fn respelt(&self, word: &QueryWord, spelling: &Spelling) -> Vec<Clause> {
+        let (text, Range { start, end }) = (self.text, spelling.grams.clone());
+        let mut grams = word.grams.start.min(start)..word.grams.end.max(end);
+        if !spelling.stands_alone && grams == spelling.grams {
+            match spelling.joins {
+                [true, _] => grams.start -= 1,
+                [false, _] => grams.end += usize::from(text.is_joined(end)),
+            }
+        }
+        let mut forms = Vec::from_iter((grams.start..start).map(|at| text.form(at)));
+        forms.push(spelling.form(text));
+        forms.extend((end..grams.end).map(|at| text.form(at)));
+        if let Some(next) = forms.get_mut(start - grams.start + 1) {
+            next.gram.is_joined &= spelling.joins[1];
+        }
+        chain(&forms)
+    }
+
+    /// The ways of the word at `span` with `other` written in `place`.
+    fn replaced(&self, span: Span, place: Span, other: &[u32], role: Role) -> Vec<Way> {
+        let chars = self.text.filtered.text();
+        let before = Span { start: span.start.min(place.start), end: place.start };
+        let after = Span { start: place.end, end: span.end.max(place.end) };
+        let written = [&chars[before.range()], other, &chars[after.range()]].concat();
+        let (filtered, mut grams) = (Filtered::verbatim(&written), Vec::new());
+        find_grams(&written, filtered.units(), self.text.analyzer.spellings(), &mut grams);
+        let ways = exactly(&filtered, &grams, Span::new(0, written.len()), self.layout);
+        let mut ways = translated(ways, &filtered, self.layout);
+        for way in &mut ways {
+            way.role = role;
+            way.clauses.iter_mut().flatten().for_each(|term| term.span = span);
+        }
+        ways
+    }
+
+    /// What an index without canonical spellings may have for one that starts at the gram `at`.
+    fn others(&self, at: usize, canonical: &[u32]) -> Vec<Vec<u32>> {
+        let (filters, mut others) = (self.text.analyzer.spellings(), Vec::new());
+        if self.layout != Layout::Terms && filters.numerals {
+            others = numerals::other_spellings(self.text, at, canonical);
+        }
+        if self.layout != Layout::Terms && filters.regional {
+            // Units do not tell the script. An earlier index goes on finding what it did.
+            let is_safe = |usage| usage != Usage::Ordinary || self.layout == Layout::Earlier;
+            others.extend(
+                regional::other_spellings(canonical).filter(|it| is_safe(it.1)).map(|it| it.0),
+            );
+        }
+        others
+    }
+
+    /// The bigram that ends with the gram `joint`, if there is one.
+    fn bigram(&self, joint: usize) -> Option<Term> {
+        let text = self.text;
+        text.is_joined(joint).then(|| bigram(text.form(joint - 1), text.form(joint)).remove(0))
+    }
+}
+
+/// The terms that join a text's letters and digits. Letters alone are sought as one unit.
+pub(super) fn joined_terms(text: &Analyzed) -> Vec<Term> {
+    let mut terms = Vec::new();
+    if text.analyzer.spellings().identifiers {
+        identifiers::for_each_term(text, false, |span, term| {
+            let grams = &text.grams[text.grams_in(span)];
+            let are_letters = grams.iter().all(|gram| gram.kind == GramKind::Letters);
+            terms.push(Term::new(if are_letters { Part::Units } else { Part::Words }, term, span));
+        });
+    }
+    terms
+}
+
+/// The ways of some grams that stand together. Bigrams are enough, but for marks that they leave
+/// out and for three characters, whose two bigrams often stand apart: 最大 and 极大值.
+fn exactly(text: &Filtered, grams: &[Gram], span: Span, layout: Layout) -> Vec<Way> {
+    let mut clauses = chain(&Vec::from_iter(grams.iter().map(|&gram| Form::of(text.text(), gram))));
+    let is_han = span.len() == grams.len() && grams.iter().all(|it| it.kind == GramKind::Han);
+    let is_trigram = is_han && grams.len() == 3;
+    let has_marks = grams.first().is_none_or(|first| first.span.start > span.start)
+        || grams.last().is_none_or(|last| last.span.end < span.end)
+        || grams[1..].iter().any(|gram| !gram.is_joined || gram.gap == Gap::Point);
+    if is_trigram || has_marks || is_han && grams.len() > 3 && layout != Layout::Terms {
+        clauses.push(vec![phrase(text, span)]);
+    }
+    let mut ways = vec![Way::new(Role::Typed, clauses)];
+    if is_trigram {
+        let whole = Term::new(Part::Words, &text.text()[span.range()], span);
+        ways.push(Way::new(Role::Spelling, vec![vec![whole]]));
+    }
+    ways
+}
+
+/// Each bigram of some forms, and the own term of each that no bigram holds whole.
+fn chain(forms: &[Form]) -> Vec<Clause> {
+    let mut clauses = Vec::new();
+    for (at, &form) in forms.iter().enumerate() {
+        let before = forms[..at].last().filter(|_| form.gram.is_joined);
+        clauses.extend(before.map(|&before| bigram(before, form)));
+        let is_held = before.is_some_and(|before| before.holds_all_of(form))
+            || forms.get(at + 1).is_some_and(|next| next.gram.is_joined);
+        if form.is_word || !is_held {
+            clauses.push(own(form));
+        }
+    }
+    clauses
+}
+
+/// The terms of one form by itself.
+pub(super) fn own(form: Form) -> Clause {
+    let (span, mut term) = (form.gram.span, Vec::new());
+    form.write(&mut term);
+    match form.gram.kind {
+        GramKind::Letters => either_part(&term, span),
+        GramKind::Number => vec![Term::new(Part::Words, &term, span)],
+        _ if form.is_word => vec![Term::new(Part::Words, &term, span)],
+        GramKind::Sign => vec![Term::new(Part::Units, &term[..1], span)],
+        _ => vec![Term::new(Part::Units, &term, span)],
+    }
+}
+
+fn bigram(first: Form, second: Form) -> Clause {
+    let mut term = Vec::new();
+    let span = first.write_bigram(second, &mut term);
+    let mut clause = vec![Term::new(Part::Words, &term, span)];
+    if [first.gram.kind, second.gram.kind] == [GramKind::Letters; 2] {
+        clause.push(Term::new(Part::Units, &term, span));
+    }
+    clause
+}
+
+/// Letters that a document may have as one unit, or else joined, split or stemmed.
+fn either_part(letters: &[u32], span: Span) -> Clause {
+    vec![Term::new(Part::Units, letters, span), Term::new(Part::Words, letters, span)]
+}
+
+fn phrase(text: &Filtered, span: Span) -> Term {
+    let units = text.units()[text.units_in(span)].iter();
+    let units = Vec::from_iter(units.map(|unit| term(&text.text()[unit.span.range()])));
+    Term { part: Part::Units, text: units.join(" "), span }
+}
+
+/// The same ways for an index that lacks bigrams: each term is asked for as the units that it
+/// stands for. A way that has a phrase of the whole word needs nothing else.
+fn translated(mut ways: Vec<Way>, text: &Filtered, layout: Layout) -> Vec<Way> {
+    for way in ways.iter_mut().filter(|_| layout != Layout::Terms) {
+        let is_phrase = |clause: &mut Clause| clause[0].text.contains(' ');
+        if let Some(whole) = way.clauses.pop_if(is_phrase) {
+            way.clauses = vec![whole];
+        }
+        for clause in &mut way.clauses {
+            let words = clause.iter().filter(|term| term.part == Part::Words);
+            for phrase in Vec::from_iter(words.map(|term| phrase(text, term.span))) {
+                clause.extend(Some(phrase).filter(|phrase| !clause.contains(phrase)));
+            }
+            clause.retain(|term| layout == Layout::Earlier || term.part != Part::Words);
+        }
+    }
+    ways
+}

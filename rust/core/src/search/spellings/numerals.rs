@@ -1,0 +1,162 @@
+//! The `numerals` filter: numbers in plain digits, and the measure words that make them quantities.
+//!
+//! 第二十三条 is 第23条, 两杯 is 2杯, 3,500 is 3500, and 256GB is 256g. A number of one character
+//! is part of too many words to be read everywhere, so 三星 is not 3星.
+
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use super::Spelling;
+use crate::analysis::trie::{Node, Trie};
+use crate::search::grams::{Gap, GramKind, WHOLE};
+use crate::search::terms::Analyzed;
+use crate::text::numerals::{self, Numeral, ORDINAL};
+use crate::text::{from_str, to_string};
+
+/// The words that the bundled model's tagger takes for measures.
+static MEASURE_WORDS: LazyLock<Trie<()>> =
+    LazyLock::new(|| Trie::of_words(include_str!("../../../data/measure_words.txt")));
+/// The words that only look like a quantity, such as 一起 and 十分.
+static IDIOMS: LazyLock<Trie<()>> =
+    LazyLock::new(|| Trie::of_words(include_str!("../../../data/idioms.txt")));
+
+/// The units of measure that people type without their last letter.
+const CUT_SHORT: [&str; 5] = ["kb", "mb", "gb", "tb", "mah"];
+
+pub fn find(text: &Analyzed, found: &mut Vec<Spelling>) {
+    let mut at = 0;
+    while let Some(gram) = text.grams.get(at) {
+        let (mut length, first) = (1, text.filtered.text()[gram.span.start as usize]);
+        match gram.kind {
+            GramKind::Han if Numeral::of(first).is_some() => {
+                if let Some((grams, digits)) = read(text, at) {
+                    length = grams.len();
+                    found.extend(in_digits(text, grams, &digits));
+                }
+            }
+            GramKind::Number => found.extend(plain_digits(text, at)),
+            GramKind::Letters if follows_number(text, at) => found.extend(cut_short(text, at)),
+            _ => {}
+        }
+        at += length;
+    }
+}
+
+/// Where a quantity or an ordinal that starts with the gram `at` may end, the shortest first.
+/// Any text that holds it has the terms of its number, whatever stands around it.
+pub fn quantity_ends(text: &Analyzed, spellings: &[Spelling], at: usize) -> Vec<usize> {
+    let start = at + usize::from(is_ordinal(text, at + 1));
+    let is_its = |it: &&Spelling| it.kind == GramKind::Number && it.grams.start == start;
+    let (end, is_number) = match spellings.iter().find(is_its) {
+        _ if text.grams[start].kind == GramKind::Number => (start + 1, start > at),
+        Some(numeral) if numeral.text[0] != WHOLE => (numeral.grams.end, numeral.joins[0]),
+        _ => return Vec::new(),
+    };
+    let touches = text.grams.get(end).is_some_and(|gram| gram.gap == Gap::None);
+    let measures =
+        measure_ends(text, end).filter(|&it| touches && (is_number || !is_idiom(text, start..it)));
+    is_number.then_some(end).into_iter().chain(measures).collect()
+}
+
+fn is_idiom(text: &Analyzed, grams: Range<usize>) -> bool {
+    IDIOMS.get(&text.joined(grams)).is_some()
+}
+
+/// The ends of the measure words that follow a number which ends `at`, the shortest first.
+fn measure_ends<'a>(text: &'a Analyzed, at: usize) -> impl Iterator<Item = usize> + 'a {
+    let mut node = Node::ROOT;
+    let nodes = (at..).take_while(|&at| text.is_joined(at)).map_while(move |at| {
+        node = MEASURE_WORDS.walk(node, text.form(at).text)?;
+        Some((at + 1, node))
+    });
+    nodes.filter_map(|(end, node)| MEASURE_WORDS.value(node).map(|()| end))
+}
+
+/// Whether 第 stands before the gram `at`.
+fn is_ordinal(text: &Analyzed, at: usize) -> bool {
+    text.is_joined(at) && text.form(at - 1).text == [ORDINAL]
+}
+
+/// What stands for a numeral that is only the end of a word, as in 统一天下. Such a text holds 一天
+/// as it is typed, but does not mean 1天.
+pub fn accident(numeral: &[u32]) -> Vec<u32> {
+    [&[WHOLE], numeral].concat()
+}
+
+/// The other ways to write the gram `at`, for an index that has no canonical spellings.
+pub fn other_spellings(text: &Analyzed, at: usize, canonical: &[u32]) -> Vec<Vec<u32>> {
+    let canonical = to_string(canonical);
+    let in_full = CUT_SHORT.iter().filter(|unit| unit[..unit.len() - 1] == canonical);
+    let in_full = in_full.filter(|_| follows_number(text, at)).map(|unit| from_str(unit));
+    in_full.chain(numerals::spellings(&canonical)).collect()
+}
+
+fn read(text: &Analyzed, at: usize) -> Option<(Range<usize>, String)> {
+    let start = text.grams[at].span.start;
+    let (length, digits) = numerals::read(&text.filtered.text()[start as usize..])?;
+    Some((at..at + length, digits))
+}
+
+fn in_digits(text: &Analyzed, grams: Range<usize>, digits: &str) -> Option<Spelling> {
+    let (at, span) = (grams.start, text.span_of(grams.clone()));
+    let is_number = grams.len() > 1 || is_ordinal(text, at);
+    let mut spelling = Spelling {
+        stands_alone: grams.len() > 1,
+        grams,
+        text: from_str(digits),
+        kind: GramKind::Number,
+        joins: [is_number, true],
+    };
+    if is_number || text.words_from(span.start).any(|word| word.span == span) {
+        return Some(spelling);
+    }
+    let measure_end = measure_ends(text, at + 1).last()?;
+    if is_idiom(text, at..measure_end) {
+        return None;
+    }
+    if text.words_from(span.start).next().is_none() {
+        spelling.text = accident(text.form(at).text);
+    }
+    Some(spelling)
+}
+
+/// A number without commas, without a fraction of zeros, and as a quantity without leading zeros.
+fn plain_digits(text: &Analyzed, at: usize) -> Option<Spelling> {
+    let written = text.form(at).text;
+    let is_plain = |code: &u32| !matches!(char::from_u32(*code), Some(',' | '.'));
+    if written[0] != u32::from('0') && written.iter().all(is_plain) {
+        return None;
+    }
+    let number = to_string(written).replace(',', "");
+    let mut plain = match number.split_once('.') {
+        Some((whole, fraction)) if fraction.bytes().all(|digit| digit == b'0') => whole,
+        _ => &number,
+    };
+    if !plain.contains('.') && measure_ends(text, at + 1).next().is_some() {
+        plain = &plain[plain.find(|digit| digit != '0').unwrap_or(0)..];
+    }
+    let (grams, text, kind) = (at..at + 1, from_str(plain), GramKind::Number);
+    (text != written).then_some(Spelling {
+        grams,
+        text,
+        kind,
+        stands_alone: true,
+        joins: [true; 2],
+    })
+}
+
+fn cut_short(text: &Analyzed, at: usize) -> Option<Spelling> {
+    let written = text.form(at).text;
+    let is_its = |unit: &&str| unit.chars().map(u32::from).eq(written.iter().copied());
+    CUT_SHORT.iter().any(is_its).then(|| Spelling {
+        grams: at..at + 1,
+        text: written[..written.len() - 1].to_vec(),
+        kind: GramKind::Letters,
+        stands_alone: false,
+        joins: [true, false],
+    })
+}
+
+fn follows_number(text: &Analyzed, at: usize) -> bool {
+    text.is_joined(at) && text.grams[at - 1].kind == GramKind::Number
+}
