@@ -16,7 +16,7 @@ from hancut._terminal import harmless
 
 from ._documents import as_given, look_up, text_values
 from ._fields import Field, Value
-from ._headings import Heading, heading_above
+from ._headings import Heading, HeadingScorer, best_section
 from ._highlight import Highlight, Span, matcher
 from ._old_hits import old_highlights
 from .query.plan import Node
@@ -30,7 +30,10 @@ _STYLE = "margin:.6em 0;overflow-wrap:anywhere"
 class Highlighter:
     """Highlights the hits of one search, compiling each field's matcher when first needed."""
 
-    def __init__(self, analyzer: Analyzer, fields: Mapping[str, Field], plan: Node) -> None:
+    def __init__(
+        self, analyzer: Analyzer, fields: Mapping[str, Field], plan: Node, text: str
+    ) -> None:
+        self.headings = HeadingScorer(analyzer, text)
         self.names = [name for name, field in fields.items() if field.kind == "text"]
         self._analyzer = analyzer
         self._fields = fields
@@ -60,15 +63,20 @@ class Hit:
         doc: The document, as it was given.
     """
 
-    __slots__ = ("_highlighter", "_highlights", "doc", "id", "score")
+    __slots__ = ("_heading", "_highlighter", "_highlights", "doc", "id", "score")
 
     def __init__(
-        self, doc: dict[str, Any], score: float | None, highlighter: Highlighter | Highlights
+        self,
+        doc: dict[str, Any],
+        score: float | None,
+        highlighter: Highlighter | Highlights,
+        heading: Heading | None = None,
     ) -> None:
         self.id: str | int = doc["id"]
         self.score = score
         self.doc = as_given(doc)
-        # An unpickled hit has every highlight already.
+        # An unpickled hit has every highlight already, and its heading.
+        self._heading = heading
         self._highlighter = None if isinstance(highlighter, dict) else highlighter
         self._highlights = highlighter if isinstance(highlighter, dict) else {}
 
@@ -90,11 +98,12 @@ class Hit:
 
     @property
     def heading(self) -> Heading | None:
-        """In a page of Markdown or HTML, the heading above the best snippet of the body."""
+        """In a page of Markdown or HTML, the heading of the section that answers best."""
         if not self.doc.get("headings") or "body" not in self._names:
             return None
         best = self.snippets("body", 1)
-        return heading_above(best[0], self.doc["headings"]) if best else None
+        scorer = self._highlighter.headings if self._highlighter else None
+        return self._heading or (best_section(self.doc, best[0], scorer) if best else None)
 
     def highlights(self, field: str) -> list[Highlight]:
         """Each value of a text field, whole, with its spans."""
@@ -135,7 +144,7 @@ class Hit:
 
     def __reduce__(self) -> tuple[Any, ...]:
         highlights = {name: self.highlights(name) for name in self._names}
-        return Hit, (self.doc, self.score, highlights)
+        return Hit, (self.doc, self.score, highlights, self.heading)
 
     def __setstate__(self, state: tuple[None, dict[str, Any]]) -> None:
         old = state[1]  # A pickle of 0.1.0

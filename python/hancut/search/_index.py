@@ -15,6 +15,7 @@ from hancut._pickles import public
 
 from ._documents import Document, as_given, field_values, read_id
 from ._fields import Field, Value, keyword, moment, named
+from ._headings import WINDOW
 from ._hits import Facets, Highlighter, Hit, Hits
 from ._settings import Settings
 from ._weights import Recency, Weight
@@ -277,8 +278,15 @@ class SearchIndex(ABC):
         )
         sizes = _read_facets(planner, facets or ())
         plan = read(planner, text, where)
-        highlighter = Highlighter(settings.analyzer, settings.fields, plan)
-        found = _find(reader, plan, wanted) if wanted.limit else []
+        highlighter = Highlighter(settings.analyzer, settings.fields, plan, text)
+        has_pages = "body" in planner.boosts and "folder" in settings.fields
+        is_ranked = text and wanted.limit and wanted.sort[:1] in ((), (BY_SCORE,))
+        if has_pages and is_ranked and wanted.offset < WINDOW:
+            stop = wanted.offset + wanted.limit
+            found = _find(reader, plan, replace(wanted, offset=0, limit=max(stop, WINDOW)))
+            found = highlighter.headings.rank(found)[wanted.offset : stop]
+        else:
+            found = _find(reader, plan, wanted) if wanted.limit else []
         hits = [Hit(document, score, highlighter) for score, document in found]
         counted = _count_values(reader, plan, sizes) if sizes else {}
         if len(hits) < wanted.limit and (hits or not wanted.offset):

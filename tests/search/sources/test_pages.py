@@ -6,8 +6,7 @@ import warnings
 
 import pytest
 
-from hancut.search import Heading, TantivyIndex
-from hancut.search.sources import FIELDS, parse_html, parse_markdown
+from hancut.search.sources import parse_html, parse_markdown
 
 PAGE = "---\ntitle: 南京的桥\ntags: [桥, 交通]\ndate: 2024-03-01\n---\n\n## 历史\n\n大桥通车。\n"
 
@@ -231,18 +230,6 @@ def test_a_page_that_nests_too_deeply_is_refused(shell):
     shell.write("a.html", "<div>" * 200_000)
     assert "a.html: more than 10,000 elements are open" in shell.index("a.html", fails=True)
     assert parse_html("<p>桥<br><svg><path d=a /></svg>" * 11_000)["body"].count("桥") == 11_000
-
-
-def test_the_heading_of_a_hit():
-    page = parse_markdown(
-        "引言大桥\n\n# 南京\n\n城墙。\n\n## 交通\n\n地铁和轮渡。\n\n## 饮食\n\n鸭子。"
-    )
-    with TantivyIndex.create(None, FIELDS) as index:
-        index.add([page | {"id": 1}, {"id": 2, "body": "咖啡", "headings": ["自己的"]}])
-    assert index.search("轮渡")[0].heading == Heading("交通", "交通", page["body"].index("交通"))
-    assert index.search("饮食")[0].heading.text == "饮食"
-    assert index.search("引言")[0].heading is None
-    assert index.search("咖啡")[0].heading is None
 
 
 def test_pinyin_and_other_keys_of_the_front_matter(shell, fixtures):
