@@ -82,13 +82,13 @@ def regional_lines():
         borrowed = (re.search(rf"\(Tw\)|{VARIANT}", sense) for sense in meanings(senses))
         has_own_sense[fold(traditional)] |= not all(borrowed)
     table = defaultdict(lambda: ([], [], []))
-    pairs = {(fold(a), fold(b)) for a, b in [*opencc_pairs(), *variant_pairs(entries, counts)]}
-    for other, word in sorted(pairs):
+    variants = {(fold(a), fold(b)) for a, b in variant_pairs(entries, counts)}
+    for other, word in sorted(variants | {(fold(a), fold(b)) for a, b in opencc_pairs()}):
         # A lone character is part of too many other words.
         if other != word and all(re.fullmatch(f"[a-z]*{HAN}+", w) and w[1:] for w in (other, word)):
             count = counts.get(other, 0)
             is_ordinary = count > MOST_USES or has_own_sense.get(other, count > FEWEST_USES)
-            is_seldom = 0 < count < counts.get(word, 0) / 10
+            is_seldom = (other, word) in variants or 0 < count < counts.get(word, 0) / 10
             table[word][2 - is_seldom if is_ordinary else 0].append(other)
     return [f"{word} {'|'.join(map(' '.join, lists))}" for word, lists in sorted(table.items())]
 

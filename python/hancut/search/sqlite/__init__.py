@@ -11,11 +11,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING
+from collections.abc import Callable, Iterable
+from itertools import chain
+from typing import TYPE_CHECKING, Literal
 
 from hancut._analysis.analyzer import Analyzer
-from hancut._errors import SettingsError
+from hancut._errors import QueryError, SettingsError
 from hancut._native import search as native
 from hancut.search._settings import default_analyzer
 from hancut.search.query.limits import check_text
@@ -55,8 +56,10 @@ def register(
     connection.register_fts5_tokenizer(name, make)
 
 
-def match_expression(text: str, analyzer: Analyzer | None = None) -> str:
-    """An FTS5 query for any word of plain `text`, or any of their synonyms.
+def match_expression(
+    text: str, analyzer: Analyzer | None = None, *, match: Literal["any", "all"] = "any"
+) -> str:
+    """An FTS5 query for any word of plain `text`, or for all of them, in any of their spellings.
 
     FTS5 reads unspaced Chinese as one phrase, so a question would find nothing by itself.
     Bind the result as the parameter of `MATCH`.
@@ -64,22 +67,27 @@ def match_expression(text: str, analyzer: Analyzer | None = None) -> str:
     >>> match_expression("长江的大桥")
     '"长 江" OR "大 桥"'
     """
-    analyzer = analyzer or default_analyzer()
-    query = native.Query(analyzer, check_text(text), "units")
+    if match not in ("any", "all"):
+        raise QueryError(f'in SQLite, match is "any" or "all", not {match!r:.60}')
+    chosen = analyzer or default_analyzer()
+    query = native.Query(chosen, check_text(text), "units")
 
-    def either(clause: native._Clause) -> list[str]:
-        return [_quoted(analyzer, units) for _, terms in clause for units in terms]
+    def way(clauses: list[native._Clause]) -> list[str]:
+        """Its alternatives."""
+        each = [[_quoted(chosen, units) for _, terms in own for units in terms] for own in clauses]
+        return each[0] if len(each) == 1 else [_joined(" AND ", (_joined(" OR ", c) for c in each))]
 
-    def joined(operator: str, parts: list[str]) -> str:
-        return parts[0] if len(parts) == 1 else f"({operator.join(parts)})"
-
-    found: list[str] = []
-    for first, *rest in query.required(True, False)[0]:
-        clauses = [joined(" OR ", either(clause)) for clause in (first, *rest)]
-        found += [joined(" AND ", clauses)] if rest else either(first)
+    words = [[*chain(*map(way, ways))] for ways in query.required(match == "any", False)]
+    if match == "all":
+        return " AND ".join(_joined(" OR ", word) for word in words) or '""'
     # A row in which neighbouring words stand together matches once more, and so ranks higher.
-    found += [_quoted(analyzer, units) for _, units, _ in query.scores]
-    return " OR ".join(dict.fromkeys(found)) or '""'
+    neighbours = [_quoted(chosen, units) for _, units, _ in query.scores]
+    return " OR ".join(dict.fromkeys(chain(*words, neighbours))) or '""'
+
+
+def _joined(operator: str, parts: Iterable[str]) -> str:
+    first, *rest = dict.fromkeys(parts)
+    return f"({operator.join([first, *rest])})" if rest else first
 
 
 def _quoted(analyzer: Analyzer, units: str) -> str:

@@ -8,11 +8,13 @@ use super::spellings::{Spelling, identifiers, names};
 use crate::analysis::{
     Analyzer, Filtered, Scratch, SynonymMatch, Token, TokenKind, Tokens, UnitKind,
 };
-use crate::text::{Kind, MAX_TOKEN_LENGTH, to_char};
+use crate::text::{Kind, to_char};
 use crate::{Result, Span};
 
 /// Lucene's whitespace tokenizer splits a term that is longer than this, in UTF-16 units.
 const MAX_TERM_LENGTH: usize = 255;
+/// No more words than this start inside one real word.
+const MAX_NESTED: usize = 16;
 
 /// Memory that is reused from one text to the next.
 #[derive(Default)]
@@ -155,17 +157,21 @@ impl<'a> Analyzed<'a> {
             ..self.grams.partition_point(|gram| gram.span.start < span.end)
     }
 
-    /// The words that start at an offset.
-    pub(super) fn words_from(&self, start: u32) -> impl Iterator<Item = &'a Token> + use<'a> {
+    /// The words that reach an offset, or start there.
+    pub(super) fn words_at(&self, at: u32) -> impl Iterator<Item = Span> + Clone + use<'a> {
         let words = self.words.as_slice();
-        let later = &words[words.partition_point(|word| word.span.start < start)..];
-        later.iter().take_while(move |word| word.span.start == start)
+        let earlier = words[..words.partition_point(|word| word.span.start <= at)].iter().rev();
+        earlier.take(MAX_NESTED).map(|word| word.span).filter(move |word| word.end >= at)
     }
 
-    /// Whether some word that starts within a span ends with it.
-    pub(super) fn ends_word(&self, span: Span) -> bool {
-        let starts = span.start..span.end.min(span.start + MAX_TOKEN_LENGTH as u32);
-        starts.flat_map(|start| self.words_from(start)).any(|word| word.span.end == span.end)
+    /// Whether a span starts and ends as words do, and so cuts into none.
+    pub(super) fn is_aligned(&self, span: Span) -> [bool; 2] {
+        let is_edge = |at: u32, edge: fn(Span) -> u32| {
+            let mut words = self.words_at(at);
+            words.clone().any(|word| edge(word) == at)
+                || words.all(|word| word.start == at || word.end == at)
+        };
+        [is_edge(span.start, |word| word.start), is_edge(span.end, |word| word.end)]
     }
 }
 

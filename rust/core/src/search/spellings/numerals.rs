@@ -88,7 +88,10 @@ pub fn other_spellings(text: &Analyzed, at: usize, canonical: &[u32]) -> Vec<Vec
     let canonical = to_string(canonical);
     let in_full = CUT_SHORT.iter().filter(|unit| unit[..unit.len() - 1] == canonical);
     let in_full = in_full.filter(|_| follows_number(text, at)).map(|unit| from_str(unit));
-    in_full.chain(numerals::spellings(&canonical)).collect()
+    let groups = Vec::from_iter(canonical.as_bytes().rchunks(3).rev());
+    let is_long = groups.len() > 1 && canonical.bytes().all(|digit| digit.is_ascii_digit());
+    let with_commas = is_long.then(|| groups.join(&b',').into_iter().map(u32::from).collect());
+    in_full.chain(with_commas).chain(numerals::spellings(&canonical)).collect()
 }
 
 fn read(text: &Analyzed, at: usize) -> Option<(Range<usize>, String)> {
@@ -107,14 +110,14 @@ fn in_digits(text: &Analyzed, grams: Range<usize>, digits: &str) -> Option<Spell
         kind: GramKind::Number,
         joins: [is_number, true],
     };
-    if is_number || text.words_from(span.start).any(|word| word.span == span) {
+    if is_number || text.words_at(span.start).any(|word| word == span) {
         return Some(spelling);
     }
     let measure_end = measure_ends(text, at + 1).last()?;
     if is_idiom(text, at..measure_end) {
         return None;
     }
-    if text.words_from(span.start).next().is_none() {
+    if !text.is_aligned(span)[0] {
         spelling.text = accident(text.form(at).text);
     }
     Some(spelling)

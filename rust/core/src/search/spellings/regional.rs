@@ -51,14 +51,16 @@ static WORDS: LazyLock<Trie<Entry>> = LazyLock::new(|| {
 /// Each match is the longest from the start of a word to the end of one.
 pub fn find(text: &Analyzed, with_canonical: bool, found: &mut Vec<Spelling>) {
     let (chars, mut reach) = (text.filtered.text(), 0);
-    for start in text.words.iter().map(|word| word.span.start) {
+    for start in text.grams.iter().map(|gram| gram.span.start) {
         let opening = chars.get(start as usize..start as usize + 2);
         if start < reach || opening.and_then(|two| WORDS.walk(Node::ROOT, two)).is_none() {
             continue;
         }
         let matches = WORDS.prefixes(&chars[start as usize..]);
         let spans = matches.map(|(length, it)| (Span { start, end: start + length as u32 }, it));
-        let Some((span, entry)) = spans.filter(|(span, _)| text.ends_word(*span)).last() else {
+        let Some((span, entry)) =
+            spans.filter(|(span, _)| text.is_aligned(*span) == [true; 2]).last()
+        else {
             continue;
         };
         let grams = text.grams_in(span);
