@@ -1,8 +1,7 @@
 """The plugin beside Lucene's `cjk` and smartcn, and IK. Run `scripts/build-plugins` first.
 
-    python benchmarks/plugin.py ranking ../shared/data     # nDCG@10 and phrases, in OpenSearch
-    python benchmarks/plugin.py indexing ../shared/data    # indexing time and size, in OpenSearch
-    python benchmarks/plugin.py analysis ../shared/data    # JMH; further arguments go to it
+    python benchmarks/plugin.py DATA ranking hits completion indexing    # in OpenSearch
+    python benchmarks/plugin.py DATA analysis    # JMH; further arguments go to it
 
 IK is the build of com.github.magese on Maven Central.
 """
@@ -22,6 +21,8 @@ from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
+import hancut
+from hits import labelled_titles
 from search_peers import RetrievalSet, print_row
 
 sys.path.insert(0, str(Path(__file__).parent.parent / "scripts"))
@@ -34,6 +35,7 @@ FIELDS = {
         "search_analyzer": "hancut_search",
         "search_quote_analyzer": "hancut_phrase",
     },
+    "two-analyzers": {"analyzer": "hancut", "search_analyzer": "hancut_search"},
     "cjk": {"analyzer": "cjk"},
     "smartcn": {"analyzer": "smartcn"},
     "ik": {"analyzer": "ik_max_word", "search_analyzer": "ik_smart"},
@@ -60,11 +62,11 @@ RANKINGS = {
 }
 
 
-def load(node: nodes.Node, index: str, texts: list[str]) -> float:
+def load(node: nodes.Node, index: str, texts: list[str], field: Any = None) -> float:
     """Make the index of that name anew, and return the seconds that its documents took."""
     node("DELETE", f"{index}?ignore_unavailable=true")
     settings = {"number_of_replicas": 0, "refresh_interval": -1}
-    mappings = {"properties": {"text": {"type": "text"} | FIELDS[index]}}
+    mappings = {"properties": {"text": field or {"type": "text"} | FIELDS[index]}}
     node("PUT", index, {"settings": settings, "mappings": mappings})
     start = time.perf_counter()
     node.add(index, ({"text": text} for text in texts))
@@ -92,7 +94,7 @@ def phrases_found(node: nodes.Node, index: str, texts: list[str]) -> float:
     return 100 * mean(not hits for hits in search(node, index, missed))
 
 
-def ranking(node: nodes.Node, sets: list[RetrievalSet]) -> None:
+def ranking(node: nodes.Node, sets: list[RetrievalSet], _: Path) -> None:
     scores, phrases = defaultdict(list), defaultdict(list)
     for data in sets:
         for index in FIELDS:
@@ -109,16 +111,81 @@ def ranking(node: nodes.Node, sets: list[RetrievalSet]) -> None:
             print_row(label, [*values, mean(values)], 2)
 
 
-def indexing(node: nodes.Node, sets: list[RetrievalSet]) -> None:
+def own_title_missed(node: nodes.Node, index: str, queries: list[tuple[int, str]]) -> list[float]:
+    """The percentage of queries that miss the document of their number, with `or` and `and`."""
+
+    def missed(operator: str) -> float:
+        ask = match(operator=operator)
+        own = ({"bool": {"filter": {"ids": {"values": [n]}}, "must": ask(q)}} for n, q in queries)
+        return 100 * mean(not found for found in search(node, index, own))
+
+    return [missed("or"), missed("and")]
+
+
+def hits(node: nodes.Node, sets: list[RetrievalSet], data: Path) -> None:
+    """Each title's first brand and product, and the web queries that stand whole in a title."""
+    rows = labelled_titles(data)
+    titles = [text for text, _ in rows]
+    names = [{kind: text[a:b] for a, b, kind in reversed(spans)} for text, spans in rows]
+    kinds = {"brand": ["HPPX"], "product": ["HCCX"], "brand and product": ["HPPX", "HCCX"]}
+    [web] = (each for each in sets if each.name == "qbqtc")
+    whole = [(n, text) for text, found in web.queries for n in found if text in web.texts[n]]
+    print_row("% that miss their title", ["or", "and"])
+    for index in ("hancut", "ik"):
+        load(node, index, titles)
+        for label, wanted in kinds.items():
+            queries = [
+                (number, "".join(own[kind] for kind in wanted))
+                for number, own in enumerate(names)
+                if own.keys() >= set(wanted)
+            ]
+            print_row(f"{index}, {label}", own_title_missed(node, index, queries), 2)
+        load(node, index, web.texts)
+        print_row(f"{index}, {len(whole)} of qbqtc", own_title_missed(node, index, whole), 2)
+
+
+def completion(node: nodes.Node, _: list[RetrievalSet], data: Path) -> None:
+    """Whether each title is suggested for its first six characters, their pinyin and initials."""
+    titles = [text for text, _ in labelled_titles(data)]
+    own = {"analyzer": "hancut_completion", "search_analyzer": "hancut_completion_search"}
+    sizes = []
+    for field in ({"analyzer": "keyword"}, own):
+        load(node, "completion", titles, {"type": "completion"} | field)
+        stats = merged(node, "completion")
+        sizes.append([stats[part]["size_in_bytes"] for part in ("completion", "store")])
+    print_row("completion, x keyword", ["field", "index"])
+    print_row("size", [mine / plain for plain, mine in zip(*sizes, strict=True)], 2)
+
+    def start(title: str, letters: int) -> str:
+        sounds = zip(title[:6], hancut.pinyin(title), strict=False)
+        return "".join(sound[:letters] if letters else c for c, sound in sounds)
+
+    for label, letters in {"characters": 0, "pinyin": 6, "initials": 1}.items():
+        field = {"field": "text", "size": 500}
+        asked = ({"s": {"prefix": start(title, letters), "completion": field}} for title in titles)
+        lines = [line for one in asked for line in ({}, {"suggest": one, "_source": False})]
+        answers = node("POST", "completion/_msearch", lines)["responses"]
+        options = (answer["suggest"]["s"][0]["options"] for answer in answers)
+        found = (any(it["_id"] == str(n) for it in each) for n, each in enumerate(options))
+        print_row(f"% suggested by {label}", [100 * mean(found)], 2)
+
+
+def merged(node: nodes.Node, index: str) -> Any:
+    """The statistics of an index, once it has one segment."""
+    for step in ("_forcemerge?max_num_segments=1", "_flush", "_refresh"):
+        node("POST", f"{index}/{step}")
+    return node("GET", f"{index}/_stats")["_all"]["total"]
+
+
+def indexing(node: nodes.Node, sets: list[RetrievalSet], _: Path) -> None:
     texts = [text for data in sets for text in data.texts]
-    rounds = [{index: load(node, index, texts) for index in FIELDS} for _ in range(5)]
+    indexes = [index for index in FIELDS if index != "two-analyzers"]
+    rounds = [{index: load(node, index, texts) for index in indexes} for _ in range(5)]
     print_row(f"{len(texts):,} documents", ["seconds", "x cjk", "MB"])
     # The first two rounds warm up the JVM.
-    seconds = {index: median(times[index] for times in rounds[2:]) for index in FIELDS}
+    seconds = {index: median(times[index] for times in rounds[2:]) for index in indexes}
     for index, taken in seconds.items():
-        node("POST", f"{index}/_forcemerge?max_num_segments=1")
-        node("POST", f"{index}/_refresh")
-        size = node("GET", f"{index}/_stats/store")["_all"]["total"]["store"]["size_in_bytes"]
+        size = merged(node, index)["store"]["size_in_bytes"]
         print_row(index, [taken, taken / seconds["cjk"], size / 1e6], 2)
 
 
@@ -135,20 +202,23 @@ def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
-    parser.add_argument("measure", choices=["ranking", "indexing", "analysis"])
-    parser.add_argument("data", type=Path, help="holds retrieval/ and timing/news.txt")
+    in_node = {measure.__name__: measure for measure in (ranking, hits, completion, indexing)}
+    parser.add_argument("data", type=Path, help="holds retrieval/, measure/ and timing/")
+    parser.add_argument("measures", nargs="+", choices=[*in_node, "analysis"])
     parser.add_argument("--queries", choices=["even", "odd", "all"], default="odd")
     options, for_jmh = parser.parse_known_args()
     build = ["-q", "-Pbenchmarks", "-pl", "benchmarks", "-am", "-Dmaven.test.skip", "package"]
     subprocess.run([nodes.MAVEN, *build], check=True)
-    if options.measure == "analysis":
-        analysis(options.data / "timing/news.txt", for_jmh)
+    if "analysis" in options.measures:
+        analysis(options.data.absolute() / "timing/news.txt", for_jmh)
+    if not in_node.keys() & options.measures:
         return
     sets = RetrievalSet.read_all(options.data / "retrieval", options.queries)
     with nodes.server("opensearch-3.5.0") as server:
         server.install(TARGET / "peers.zip")
         with server.node(java_options=["-Xms1g", "-Xmx1g"]) as node:
-            {"ranking": ranking, "indexing": indexing}[options.measure](node, sets)
+            for name in filter(in_node.__contains__, options.measures):
+                in_node[name](node, sets, options.data)
 
 
 if __name__ == "__main__":

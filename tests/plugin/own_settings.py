@@ -12,7 +12,7 @@ def analyzers(**settings):
 
 
 def soon(condition):
-    deadline = time.monotonic() + 40
+    deadline = time.monotonic() + 30
     while not condition():
         assert time.monotonic() < deadline
         time.sleep(0.1)

@@ -1,10 +1,11 @@
-"""The plugin's streams, made plainly from the public analyzer.
+"""The plugin's streams of phrases and of words, made plainly from the public analyzer.
 
 Run this file to store fixtures/lucene-tokens.properties again. If `hancut_phrase` changes in it,
 the plugin's users must reindex, and the changelog must tell them.
 """
 
 import itertools
+import re
 from pathlib import Path
 
 import hancut
@@ -36,26 +37,20 @@ def streams(text, segmenter=None):
     def analyze(analyzer):
         return analyzer.analyze(text, offsets="utf16")
 
-    search = hancut.Analyzer(segmenter)
-    chain = search.settings["analysis"]["analyzer"]["default"]
+    chain = hancut.Analyzer(segmenter).settings["analysis"]["analyzer"]["default"]
     units = analyze(hancut.Analyzer.from_settings(chain | {"tokenizer": "units", "filter": []}))
-    words = analyze(hancut.Analyzer(segmenter, stop_words=False))
-    longer = [word for word in words if word.position_length > 1]
-    index, phrase, position = [], [], -1
+    words = analyze(hancut.Analyzer(segmenter, tokenizer="precise", stop_words=False))
+    signed = {word.start: word for word in words if re.fullmatch(r"[a-z]+(\+\+|#)", word.text)}
+    phrase, position = [], -1
     for before, unit in itertools.pairwise([None, *units]):
         if unit.type in MARKS:
             position += before is not None and before.type in HAN and before.end == unit.start
             continue
         position += 1
-        phrase.append((unit.text, position, unit.start, unit.end))
-        while longer and longer[0].position <= unit.position:
-            word = longer.pop(0)
-            index.append((word.text, position, word.start, word.end))
-        index.append(phrase[-1])
-    asked = [
-        (word.text, n, word.start, word.end) for n, word in enumerate(analyze(search) or words)
-    ]
-    return {"hancut": index, "hancut_search": asked, "hancut_phrase": phrase}
+        term = signed.get(unit.start, unit)
+        phrase.append((term.text, position, term.start, term.end))
+    cut = [(word.text, n, word.start, word.end) for n, word in enumerate(words)]
+    return {"hancut_phrase": phrase, "hancut_words": cut}
 
 
 def dump():

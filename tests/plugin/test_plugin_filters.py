@@ -121,6 +121,8 @@ def test_completion(complete):
         "chang": [4, 5, 6],
         "cj": [4, 5],
         "lvcha": [7],
+        "lücha": [7],
+        "nanshicx": [0],
         "，": [],
     }
     assert {prefix: suggest(prefix) for prefix in expected} == expected

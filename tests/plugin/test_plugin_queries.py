@@ -15,6 +15,7 @@ DOCUMENTS = [
 ]
 HIGHLIGHTERS = ["unified", "plain", "fvh"]
 VECTORS = {"term_vector": "with_positions_offsets"}
+TWO = {"search_quote_analyzer": "hancut_search"}
 ALONE = {"search_analyzer": "hancut", "search_quote_analyzer": "hancut"}
 
 
@@ -27,7 +28,7 @@ def test_the_server_gives_the_tokens_of_the_package(node):
                 assert [tuple(token[key] for key in keys) for token in tokens] == expected
 
 
-@pytest.mark.parametrize("field", [{}, ALONE], ids=["three analyzers", "hancut alone"])
+@pytest.mark.parametrize("field", [{}, TWO, ALONE], ids=["three", "two", "hancut alone"])
 def test_stock_queries(index, field):
     index = index(DOCUMENTS, field)
     assert index.hits({"match": {"text": "长江大桥什么时候通车？"}})[0]["_id"] == "0"
@@ -50,19 +51,37 @@ def test_stock_queries(index, field):
         assert [hit["_id"] for hit in index.hits(query)] == [found]
 
 
-def test_phrases_find_exactly_the_documents_that_hold_them(index):
+@pytest.mark.parametrize("field", [{}, TWO], ids=["three analyzers", "two"])
+def test_phrases_find_exactly_the_documents_that_hold_them(index, field):
     rng = random.Random(0)
     words = ["中华人民共和国", "人民", "大会", "会议", "的", "南京市", "长江", "市长", "，", "。"]
     texts = ["".join(rng.choices(words, k=12)) for _ in range(100)]
-    index = index(texts)
+    index = index(texts, field)
     for text in texts:
         part = text[rng.randrange(len(text)) :][: rng.randint(1, 8)]
         found = index.find("match_phrase", part)
         holding = [number for number, other in enumerate(texts) if part in other]
-        if part.isalpha():
+        if part.isalpha() and not (field and {"的", "和"} & set(part)):
             assert found == holding, part
         elif part.strip("，。"):
             assert set(found) >= set(holding), part
+
+
+def test_a_document_that_holds_the_text_is_found(index):
+    rng = random.Random(0)
+    pieces = [
+        *["博世", "电", "烤箱", "卫生纸", "巾", "的", "男", "第二十三条", "三天", "滑鼠", "軟體"],
+        *["马克·吐温", "Mate", "60", "Pro", "2.5kg", "C++", "Wi-Fi", "T恤", " ", "，"],
+    ]
+    texts = [rng.choices(pieces, k=10) for _ in range(150)]
+    texts = [[f" {piece} " if piece.isascii() else piece for piece in text] for text in texts]
+    index = index(["".join(text) for text in texts], TWO)
+    for number, text in enumerate(texts):
+        part = "".join(text[rng.randrange(8) :][: rng.randint(1, 4)])
+        if part.strip(" ，"):
+            assert number in index.find("match", part, operator="and"), part
+            assert number in index.find("match_phrase", part), part
+            assert number in index.find("match_phrase", part, analyzer="hancut_phrase"), part
 
 
 @pytest.mark.parametrize("highlighter", HIGHLIGHTERS)
@@ -75,6 +94,7 @@ def test_highlights_mark_the_original(index, highlighter):
     assert marked("match", "台风的机场") == ["[颱風]過後[機場]恢復運作"]
     assert marked("match", "长江大桥") == ["南京市[长江大桥]于1968年通车。"]
     assert marked("match_phrase", "市长江") == ["南京[市长江]大桥于1968年通车。"]
+    assert marked("match", "后机") == ["颱風過[後機]場恢復運作"]
     assert marked("match", "雨伞") == ["[雨伞]别忘了。"]
     assert marked("match", "gpu file kg") == ["𠮷😀[ﬁle]存在[ＧＰＵ]伺服器……重５[㎏]"]
     # The fast vector highlighter counts a gap as slop.
@@ -122,7 +142,7 @@ def test_pinyin(index, highlighter):
         "analyzer": "hancut_pinyin",
         "search_analyzer": "hancut_pinyin_search",
     }
-    texts = ["𠮷在重慶銀行上班", "西安市的绿地", "先后下年", "小米Pro手机", "好方案"]
+    texts = ["𠮷在重慶銀行上班", "西安市的绿地", "先后下年", "小米Pro手机", "好方案", "王小明的T恤"]
     index = index(texts, {"fields": {"pinyin": pinyin}})
 
     def marked(text, kind="match_phrase"):
@@ -137,6 +157,10 @@ def test_pinyin(index, highlighter):
     assert marked("xian") == ["[先]后下年", "[西安]市的绿地"]
     assert marked("xianshi") == ["[西安市]的绿地"]
     assert marked("lvdi") == ["西安市的[绿地]"]
+    assert marked("lüdi") == marked("ludi") == ["西安市的[绿地]"]
+    assert marked("wangxm") == marked("wxm") == ["[王小明]的T恤"]
+    assert marked("txu") == ["王小明的[T恤]"]
+    assert marked("chqyh") == bank
     assert marked("fangan") == ["好[方案]"]
     assert marked("xiaomi pro") == ["[小米Pro]手机"]
     assert marked("yinhangchongqing") == []

@@ -26,7 +26,7 @@ def test_words_and_stop_words(node, index):
     text = f"请问海风书屋的{NAME}和山間小築的NOVA PAD 7在哪里"
     words = {"海风书屋", NAME, "山间小筑", "nova pad 7"}
     assert words | {"请问", "哪里"} <= set(own.terms("write", text))
-    assert words | {"的"} <= set(own.terms("ask", text))
+    assert words | {"的"} <= set(own.terms("ask", text)) & set(own.terms("cut", text))
     assert not {"请问", "哪里"} & set(own.terms("ask", text))
     assert own.terms("ask", "请问") == []
     assert not words & set(own.terms("hancut_search", text))
@@ -39,9 +39,9 @@ def test_own_model(node, index, fixtures):
     shutil.copy(fixtures / "model-v1.hancut", node.config)
     segmenter = hancut.Segmenter(hancut.Model.load(fixtures / "model-v1.hancut"))
     text = "中华人民共和国的研究生"
-    expected = [token[0] for token in streams(text, segmenter)["hancut"]]
+    expected = [token[0] for token in streams(text, segmenter)["hancut_words"]]
     own = index([], OWN, analyzers(model="model-v1.hancut"))
-    assert own.terms("write", text) == expected != own.terms("hancut", text)
+    assert own.terms("cut", text) == expected != own.terms("hancut_words", text)
 
 
 @pytest.mark.parametrize(
@@ -83,3 +83,14 @@ def test_a_changed_dictionary_takes_effect(node, index):
     assert "山间小筑" not in own.terms("ask", "山间小筑")
     assert own.find("match", NAME) == own.find("match_phrase", NAME) == [0]
     assert own.find("match", NAME, operator="and") == [0]
+
+
+def test_own_readings(node, index):
+    (node.config / "readings.txt").write_text("乐事 yue shi\n", "utf-8")
+    own = {
+        "type": "hancut_pinyin_search",
+        "readings_path": "readings.txt",
+        "readings": ["都匀 dou yun"],
+    }
+    terms = index(analysis={"analyzer": {"own": own}}).terms("own", "樂事都匀")
+    assert terms == ["yue", "shi", "dou", "yun"]

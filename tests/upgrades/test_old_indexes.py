@@ -173,20 +173,17 @@ def test_the_folding_of_an_old_index_is_checked(released, tmp_path):
 def test_the_plugins_phrases_stand_where_an_old_index_has_them(released, fixtures):
     """The plugin's own tests check that today's file holds the tokens that it gives."""
 
-    def streams(folder):
+    def stream(folder, name):
         lines = (folder / "lucene-tokens.properties").read_text(encoding="utf-8").splitlines()
         stored = dict(line.split("=", 1) for line in lines if line[:1].isdigit())
         texts = {key.removesuffix("text"): text for key, text in stored.items() if "text" in key}
-        return {
-            text: [stored[number + name].split() for name in ("hancut", "hancut_phrase")]
-            for number, text in texts.items()
-        }
+        return {text: stored[number + name].split() for number, text in texts.items()}
 
-    today, stored = streams(fixtures), streams(released)
+    asked, stored = stream(fixtures, "hancut_phrase"), stream(released, "hancut")
     assert len(stored) > 10
-    for text, (indexed, phrase) in stored.items():
-        assert today[text][1] == phrase
-        assert set(phrase) <= set(indexed)
+    for text, indexed in stored.items():
+        assert set(asked[text]) <= set(indexed)
+        assert bool(asked[text]) == bool(indexed)
 
 
 @pytest.fixture

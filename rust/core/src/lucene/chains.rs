@@ -6,7 +6,8 @@ use serde_json::{Value, json};
 
 use super::lists::Lists;
 use super::options::{
-    STOP_WORDS, STOP_WORDS_PATH, SYNONYM_ENTRIES, SYNONYMS, SYNONYMS_PATH, USER_DICT, USER_WORDS,
+    READINGS, READINGS_PATH, STOP_WORDS, STOP_WORDS_PATH, SYNONYM_ENTRIES, SYNONYMS, SYNONYMS_PATH,
+    USER_DICT, USER_WORDS,
 };
 use crate::analysis::settings::Entries;
 use crate::analysis::{Analyzer, Settings};
@@ -27,7 +28,19 @@ pub(super) struct Chains {
 impl Chains {
     pub fn new(model: Arc<Model>, mut lists: Lists) -> Result<Self> {
         let options = lists.options;
-        let index = Analyzer::with_settings(&chain("search", &[])?, segmenter(model, &mut lists)?)?;
+        let segmenter = segmenter(model, &mut lists)?;
+        let with = |settings| Analyzer::with_settings(&settings, segmenter.clone());
+
+        let mut index = chain("search", &[])?;
+        let files = lists.read(READINGS_PATH, |bytes, name| {
+            let (rules, mut alone) = (Entries::parse(bytes, name)?, Settings::default());
+            alone.readings = rules.clone();
+            with(alone).and(Ok(rules))
+        })?;
+        let rules = files.iter().flat_map(Entries::iter).chain(options.get(READINGS));
+        index.readings = Entries::numbered(rules);
+        let index = with(index)?;
+        // Its user words are folded already, so the other chains share them.
         let with = |settings| Analyzer::with_settings(&settings, index.segmenter().clone());
 
         let mut stop_words: Vec<_> = options.get(STOP_WORDS).map(String::from).collect();

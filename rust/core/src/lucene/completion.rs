@@ -3,8 +3,10 @@
 //! Such a field stores every path through its stream, so each path is one whole term.
 
 use super::piece::{Type, Writer, append};
-use crate::analysis::{Filtered, UnitKind};
-use crate::pinyin::{Readings, Syllable};
+use super::pinyin::ways_to_read;
+use crate::analysis::{Analyzer, Filtered, UnitKind};
+use crate::pinyin::Syllable;
+use crate::search::sounds::Sounds;
 use crate::text::{Span, to_string};
 
 /// These start the paths of pinyin and of initials. Lucene counts the places where a prefix ends
@@ -12,64 +14,80 @@ use crate::text::{Span, to_string};
 const PINYIN: char = '>';
 const INITIALS: char = '^';
 
-/// A character with another common reading gives more paths, if it is among so many units.
+/// A character with another reading gives two more paths, if it is among so many units.
 const LEADING_UNITS: usize = 2;
+/// The most paths of a prefix.
+const MAX_PATHS: usize = 32;
+
+/// A text as it is written, in pinyin and by its initials.
+#[derive(Clone, Default)]
+struct Spelling([String; 3]);
 
 /// The text, its pinyin and its initials.
-pub(super) fn for_index(text: &Filtered, writer: Writer) {
-    let mut paths = vec![spell(text, &[], false)];
-    for reading in readings(text) {
-        paths.push(format!("{PINYIN}{}", spell(text, &reading, false)));
-        paths.push(format!("{INITIALS}{}", spell(text, &reading, true)));
-    }
-    write(text, paths, writer);
+pub(super) fn for_index(analyzer: &Analyzer, text: &Filtered, writer: Writer) {
+    write(text, spellings(analyzer, text), true, writer);
 }
 
-/// The text, and what it stands for if it ends in letters.
-pub(super) fn for_search(text: &Filtered, writer: Writer) {
-    let mut paths = vec![spell(text, &[], false)];
-    if text.units().iter().any(|unit| unit.kind == UnitKind::Letters) {
-        for reading in readings(text) {
-            paths.push(format!("{PINYIN}{}", spell(text, &reading, false)));
-            paths.push(format!("{INITIALS}{}", spell(text, &reading, true)));
+/// The text. If it has letters, also the pinyin and the initials that it may start.
+pub(super) fn for_search(analyzer: &Analyzer, text: &Filtered, writer: Writer) {
+    let mut spellings = spellings(analyzer, text);
+    let runs = Vec::from_iter(text.units().iter().filter(|unit| unit.kind == UnitKind::Letters));
+    for run in &runs {
+        let typed = to_string(&text.text()[run.span.range()]);
+        for way in ways_to_read(text, run).into_iter().take(MAX_PATHS) {
+            let others = [&typed, &way.terms.concat(), way.initials.as_ref().unwrap_or(&typed)];
+            let mut spelling = spellings[0].clone();
+            for (path, other) in spelling.0.iter_mut().zip(others) {
+                let at = path.rfind(&typed).expect("each spelling has the letters");
+                path.replace_range(at..at + typed.len(), other);
+            }
+            spellings.push(spelling);
         }
     }
-    write(text, paths, writer);
+    write(text, spellings, !runs.is_empty(), writer);
 }
 
-/// The readings in context, and those with another common reading of a leading character.
-fn readings(text: &Filtered) -> Vec<Vec<Option<Syllable>>> {
-    let in_context = Readings::bundled().read(text.text());
-    let mut leading = text.units().iter().take(LEADING_UNITS).map(|unit| unit.span.start as usize);
-    let other = leading.find_map(|at| {
-        let usual = in_context[at]?.letters();
-        let other = Readings::bundled().common(text.text()[at]).find(|it| it.letters() != usual)?;
-        let mut reading = in_context.clone();
-        reading[at] = Some(other);
-        Some(reading)
+/// With the readings in context, and with another reading of a leading character.
+fn spellings(analyzer: &Analyzer, text: &Filtered) -> Vec<Spelling> {
+    let sounds = Sounds::of_units(analyzer, text);
+    let usual = Vec::from_iter(sounds.iter().map(|sounds| sounds.iter().next()));
+    let other = sounds.iter().take(LEADING_UNITS).enumerate().find_map(|(at, sounds)| {
+        Some([&usual[..at], &[Some(sounds.iter().nth(1)?)], &usual[at + 1..]].concat())
     });
-    [in_context].into_iter().chain(other).collect()
+    [usual].into_iter().chain(other).map(|readings| spell(text, &readings)).collect()
 }
 
-/// The units without punctuation, each character replaced by its reading if it is given one.
-fn spell(text: &Filtered, reading: &[Option<Syllable>], as_initials: bool) -> String {
-    let units = text.units().iter().filter(|unit| unit.kind != UnitKind::Mark);
-    let spelled = units.map(|unit| match reading.get(unit.span.start as usize) {
-        Some(Some(syllable)) if as_initials => syllable.letters()[..1].to_owned(),
-        Some(Some(syllable)) => syllable.letters().to_owned(),
-        _ => to_string(&text.text()[unit.span.range()]),
-    });
-    spelled.collect()
+/// Leaves out punctuation and spaces, which people seldom type as a title has them.
+fn spell(text: &Filtered, readings: &[Option<Syllable>]) -> Spelling {
+    let [mut written, mut pinyin, mut initials] = Spelling::default().0;
+    let units = text.units().iter().zip(readings);
+    for (unit, reading) in units.filter(|(unit, _)| unit.kind != UnitKind::Mark) {
+        let own = to_string(&text.text()[unit.span.range()]);
+        written += &own;
+        pinyin += reading.map_or(&own, |syllable| syllable.letters());
+        initials += reading.map_or(&own, |syllable| &syllable.letters()[..1]);
+    }
+    Spelling([written, pinyin, initials])
 }
 
-fn write(text: &Filtered, mut paths: Vec<String>, mut writer: Writer) {
-    let mut chars = Vec::new();
-    if !paths[0].is_empty() {
+fn write(text: &Filtered, spellings: Vec<Spelling>, by_sound: bool, mut writer: Writer) {
+    let (mut paths, mut chars) = (Vec::new(), Vec::new());
+    for Spelling([written, pinyin, initials]) in
+        spellings.into_iter().filter(|it| !it.0[0].is_empty())
+    {
+        paths.push(written);
+        if by_sound {
+            paths.extend([format!("{PINYIN}{pinyin}"), format!("{INITIALS}{initials}")]);
+        }
+    }
+    let mut seen = foldhash::HashSet::default();
+    paths.retain(|path| seen.insert(path.clone()));
+    if !paths.is_empty() {
         let offsets = writer.offsets_of(Span::new(0, text.text().len()));
         writer.advance(offsets);
-        paths.sort_unstable();
-        paths.dedup();
-        paths.iter().for_each(|path| writer.push(Type::Word, append(&mut chars, path), offsets));
+        for path in paths.iter().take(MAX_PATHS) {
+            writer.push(Type::Word, append(&mut chars, path), offsets);
+        }
     }
     writer.finish(&chars, &[]);
 }

@@ -1,16 +1,19 @@
 //! The token streams of the Lucene plugin.
 //!
-//! Lucene reads a position length over 1 as a graph, and stock queries know nothing of units. So
-//! one field gets three flat streams. The index has a position for each unit, with the words
-//! stacked on them. A search then asks for words, and a phrase for units.
+//! They put the rule of [`search`](crate::search) into one field, for stock queries. The index has
+//! a position for each unit, with the other terms stacked on them. A search asks for clauses, and a
+//! phrase for units.
 
 mod chains;
 mod completion;
+mod flat;
+mod index;
 mod lists;
 mod options;
 mod piece;
 mod pinyin;
 mod pinyin_filter;
+mod search;
 
 pub use options::Options;
 pub use piece::{LuceneToken, Output, Piece};
@@ -21,7 +24,8 @@ use self::chains::Chains;
 use self::lists::Lists;
 use self::piece::{Type, Writer};
 use self::pinyin_filter::PinyinFilters;
-use crate::analysis::{Filtered, Scratch, Token, Tokens, Unit, UnitKind};
+use crate::analysis::{Filtered, Scratch, Tokens};
+use crate::search::Query;
 use crate::text::Span;
 use crate::{Model, Result};
 
@@ -54,11 +58,13 @@ pub enum Stream {
     PinyinParts,
     /// The same as a single term.
     PinyinTerm,
+    /// The terms of the index, with offsets for Lucene's plain highlighter.
+    Highlighted,
 }
 
 impl Stream {
     /// The streams, in the order in which Java numbers them.
-    pub const ALL: [Self; 13] = [
+    pub const ALL: [Self; 14] = [
         Self::Index,
         Self::Search,
         Self::Phrase,
@@ -72,6 +78,7 @@ impl Stream {
         Self::SynonymEntry,
         Self::PinyinParts,
         Self::PinyinTerm,
+        Self::Highlighted,
     ];
 }
 
@@ -82,6 +89,8 @@ pub struct Workspace {
     filtered: Filtered,
     scratch: Scratch,
     words: Tokens,
+    analysis: crate::search::Workspace,
+    terms: index::Terms,
     output: Output,
 }
 
@@ -105,103 +114,78 @@ impl Streams {
         piece: Piece,
         workspace: &'a mut Workspace,
     ) -> Result<&'a Output> {
-        let Workspace { text, filtered, scratch, words, output } = workspace;
-        let chains = &self.chains;
-        piece.decode(text);
-        chains.index.check(text)?;
+        piece.decode(&mut workspace.text);
         match stream {
-            Stream::PinyinParts | Stream::PinyinTerm => *filtered = Filtered::verbatim(text),
-            _ => chains.index.filter_chars(text, filtered),
+            Stream::Index | Stream::Highlighted => self.document(stream, piece, workspace),
+            Stream::Search | Stream::FlatSearch | Stream::SynonymEntry => {
+                self.query(stream, piece, workspace)
+            }
+            _ => self.other(stream, piece, workspace),
+        }?;
+        Ok(&workspace.output)
+    }
+
+    fn document(&self, stream: Stream, piece: Piece, workspace: &mut Workspace) -> Result<()> {
+        let Workspace { text, analysis, terms, output, .. } = workspace;
+        let analyzed = analysis.analyze(&self.chains.index, text)?;
+        terms.collect(&analyzed);
+        if stream == Stream::Highlighted {
+            terms.part_at_words(analyzed.words.as_slice());
+        }
+        terms.write(&analyzed, Writer::new(piece, text, analyzed.filtered, output));
+        Ok(())
+    }
+
+    fn query(&self, stream: Stream, piece: Piece, workspace: &mut Workspace) -> Result<()> {
+        let Workspace { text, analysis, output, .. } = workspace;
+        let (analyzed, synonyms, mut words) = Query::words(&self.chains.search, text, analysis)?;
+        // A title such as 如果 is still found, unless the user chose to drop it.
+        if analyzed.words.is_empty() && (self.chains.has_own_stop_words || !piece.is_whole()) {
+            words.clear();
+        }
+        let writer = Writer::new(piece, text, analyzed.filtered, output);
+        match stream {
+            Stream::Search => search::stacked(&analyzed, &words, &synonyms, writer),
+            Stream::FlatSearch => flat::for_query(&analyzed, &words, &synonyms, writer),
+            _ => flat::for_entry(&analyzed, writer),
+        }
+        Ok(())
+    }
+
+    /// The streams that need no terms of the search rule.
+    fn other(&self, stream: Stream, piece: Piece, workspace: &mut Workspace) -> Result<()> {
+        let Workspace { text, filtered, scratch, words, output, .. } = workspace;
+        let analyzer = &self.chains.index;
+        if matches!(stream, Stream::PinyinParts | Stream::PinyinTerm) {
+            filtered.fill(text, []);
+        } else {
+            analyzer.check(text)?;
+            analyzer.filter_chars(text, filtered);
         }
         let mut writer = Writer::new(piece, text, filtered, output);
         match stream {
-            Stream::Index => {
-                chains.index.words(filtered, scratch, words);
-                stack(filtered.units(), words.as_slice(), &mut writer);
-                writer.finish(words.chars(), words.as_slice());
+            Stream::Phrase if index::may_have_signs(filtered) => {
+                analyzer.words(filtered, scratch, words);
+                index::for_phrase(filtered, words.as_slice(), writer);
             }
-            Stream::Search | Stream::FlatSearch => {
-                chains.search.words(filtered, scratch, words);
-                // A title such as 如果 is still found, unless the user chose to drop it.
-                if words.is_empty() && piece.is_whole() && !chains.has_own_stop_words {
-                    chains.index.words(filtered, scratch, words);
-                }
-                let synonyms = chains.search.synonyms(filtered, scratch);
-                let synonyms = synonyms.iter().map(|found| found.span);
-                line_up(filtered.units(), words.as_slice(), synonyms, &mut writer);
-                writer.finish(words.chars(), words.as_slice());
-            }
-            Stream::Phrase | Stream::SynonymEntry => {
-                stack(filtered.units(), &[], &mut writer);
-                writer.finish(filtered.text(), &[]);
-            }
-            Stream::Pinyin => pinyin::for_index(filtered, writer),
-            Stream::PinyinSearch => pinyin::for_search(filtered, writer),
+            Stream::Phrase => index::for_phrase(filtered, &[], writer),
             Stream::Words => {
-                chains.words.words(filtered, scratch, words);
+                self.chains.words.words(filtered, scratch, words);
                 words.iter().for_each(|word| writer.push_next(Type::Word, word.term, word.offsets));
                 writer.finish(words.chars(), words.as_slice());
             }
-            Stream::Completion => completion::for_index(filtered, writer),
-            Stream::CompletionSearch => completion::for_search(filtered, writer),
+            Stream::Pinyin => pinyin::for_index(analyzer, filtered, writer),
+            Stream::PinyinSearch => pinyin::for_search(analyzer, filtered, writer),
+            Stream::Completion => completion::for_index(analyzer, filtered, writer),
+            Stream::CompletionSearch => completion::for_search(analyzer, filtered, writer),
             Stream::PinyinParts => self.pinyin_filters.parts(filtered, writer),
             Stream::PinyinTerm => self.pinyin_filters.whole(filtered, writer),
-            Stream::Folded => {
+            _ => {
                 let all = Span::new(0, filtered.text().len());
                 writer.push_next(Type::Word, all, Span::new(0, text.len()));
                 writer.finish(filtered.text(), &[]);
             }
         }
-        Ok(output)
-    }
-}
-
-/// Puts each unit on its position, with the words that start there.
-fn stack(units: &[Unit], mut words: &[Token], writer: &mut Writer) {
-    writer.for_each_position(units, |unit, offsets, writer| {
-        // Start offsets may not decrease, and a user's word can start inside a unit.
-        while let [word, rest @ ..] = words
-            && word.span.start <= unit.span.start
-        {
-            if word.span != unit.span {
-                writer.push(Type::Word, word.term, word.offsets);
-            }
-            words = rest;
-        }
-        writer.push(Type::Unit, unit.span, offsets);
-        while let [word, rest @ ..] = words
-            && word.span.start < unit.span.end
-        {
-            writer.push(Type::Word, word.term, word.offsets);
-            words = rest;
-        }
-    });
-}
-
-/// Gives each word a position of its own, but spells out the sorted `synonyms` in units.
-///
-/// The server makes a phrase of a synonym that has several tokens, and only a phrase of units
-/// agrees with the positions in the index.
-fn line_up(
-    mut units: &[Unit],
-    words: &[Token],
-    synonyms: impl Iterator<Item = Span>,
-    writer: &mut Writer,
-) {
-    let mut words = words.iter().peekable();
-    for synonym in synonyms {
-        while let Some(word) = words.next_if(|word| word.span.start < synonym.end) {
-            if word.span.end <= synonym.start {
-                writer.push_next(Type::Word, word.term, word.offsets);
-            }
-        }
-        units = &units[units.partition_point(|unit| unit.span.start < synonym.start)..];
-        let inside = units.iter().take_while(|unit| unit.span.start < synonym.end);
-        for unit in inside.filter(|unit| unit.kind != UnitKind::Mark) {
-            writer.push_next(Type::Unit, unit.span, writer.offsets_of(unit.span));
-        }
-    }
-    for word in words {
-        writer.push_next(Type::Word, word.term, word.offsets);
+        Ok(())
     }
 }

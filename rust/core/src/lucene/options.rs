@@ -13,6 +13,8 @@ pub(super) const STOP_WORDS: &str = "stopwords";
 pub(super) const STOP_WORDS_PATH: &str = "stopwords_path";
 pub(super) const SYNONYMS: &str = "synonyms";
 pub(super) const SYNONYMS_PATH: &str = "synonyms_path";
+pub(super) const READINGS: &str = "readings";
+pub(super) const READINGS_PATH: &str = "readings_path";
 /// The entries of a synonym filter that follows the tokenizer. Java fills these in.
 pub(super) const SYNONYM_ENTRIES: &str = "synonym_entries";
 /// What Java puts before each parameter of the pinyin filter.
@@ -20,9 +22,18 @@ const PINYIN: &str = "pinyin.";
 /// What stands before the name of a list that Java fetches into the store.
 const REMOTE: &str = "remote:";
 
-const NAMES: [&str; 7] =
-    [MODEL, USER_DICT, USER_WORDS, STOP_WORDS, STOP_WORDS_PATH, SYNONYMS, SYNONYMS_PATH];
-const FILES: [&str; 4] = [MODEL, USER_DICT, STOP_WORDS_PATH, SYNONYMS_PATH];
+const NAMES: [&str; 9] = [
+    MODEL,
+    USER_DICT,
+    USER_WORDS,
+    STOP_WORDS,
+    STOP_WORDS_PATH,
+    SYNONYMS,
+    SYNONYMS_PATH,
+    READINGS,
+    READINGS_PATH,
+];
+const FILES: [&str; 5] = [MODEL, USER_DICT, STOP_WORDS_PATH, SYNONYMS_PATH, READINGS_PATH];
 
 /// Checked settings. Equal ones give the same streams from the same files.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -147,7 +147,7 @@ impl<'a> Writer<'a> {
 
     /// Adds a token that leads `length` positions on.
     #[inline]
-    pub fn push_edge(&mut self, kind: Type, term: Span, offsets: Span, length: u32) {
+    fn push_edge(&mut self, kind: Type, term: Span, offsets: Span, length: u32) {
         if self.is_open {
             self.output.tokens.push(LuceneToken {
                 term: [term.start, term.end],
@@ -156,6 +156,33 @@ impl<'a> Writer<'a> {
                 length,
                 kind: kind as u32,
             });
+        }
+    }
+
+    /// Adds ways to one later position, from the current one. Their terms are added to `chars`.
+    pub fn push_paths(
+        &mut self,
+        kind: Type,
+        paths: &[Vec<String>],
+        offsets: Span,
+        chars: &mut Vec<u32>,
+    ) {
+        // As in Lucene's synonym graphs, the paths' inner nodes are numbered one after another.
+        let end = 1 + paths.iter().map(|path| path.len() as u32 - 1).sum::<u32>();
+        let mut node = 1;
+        for path in paths {
+            let length = if path.len() == 1 { end } else { node };
+            self.push_edge(kind, append(chars, &path[0]), offsets, length);
+            node += path.len() as u32 - 1;
+        }
+        node = 1;
+        for path in paths {
+            for (count, term) in (2..).zip(&path[1..]) {
+                self.advance(offsets);
+                let length = if count == path.len() { end - node } else { 1 };
+                self.push_edge(kind, append(chars, term), offsets, length);
+                node += 1;
+            }
         }
     }
 

@@ -16,7 +16,7 @@ pub use self::quoted::Quoted;
 use self::scores::Scores;
 use super::spellings::Spelling;
 use super::terms::{Analyzed, Workspace, term};
-use crate::analysis::Analyzer;
+use crate::analysis::{Analyzer, SynonymMatch};
 use crate::{Result, Span};
 
 /// Where a term is looked up.
@@ -195,6 +195,20 @@ impl Query {
             spoken.add_scores(&mut scores);
         }
         Ok(Self { words, scores: scores.finish(), last_unit: last })
+    }
+
+    /// The words alone, for an engine that ranks by itself, with the text and its synonyms.
+    pub(crate) fn words<'a>(
+        analyzer: &'a Analyzer,
+        text: &[u32],
+        workspace: &'a mut Workspace,
+    ) -> Result<(Analyzed<'a>, Vec<SynonymMatch>, Vec<Word>)> {
+        let synonyms = workspace.filter_and_find_synonyms(analyzer, text)?;
+        let text = workspace.analyze_filtered(analyzer);
+        let spellings = Spelling::find_all(&text, true);
+        let planner = clauses::Planner::new(&text, &spellings, &synonyms, Layout::Terms);
+        let words = planner.words(&words::cut(&text, &spellings, false), false);
+        Ok((text, synonyms, words))
     }
 
     /// Whether it has any way that is [`Role::Loose`].

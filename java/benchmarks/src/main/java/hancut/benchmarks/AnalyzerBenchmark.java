@@ -36,7 +36,7 @@ import org.wltea.analyzer.lucene.IKAnalyzer;
 public class AnalyzerBenchmark {
   private static final int CHARACTERS = 1_000_000;
 
-  @Param({"hancut_search", "hancut", "cjk", "smartcn", "ik_smart", "ik_max_word"})
+  @Param({"hancut", "hancut_words", "hancut_search", "cjk", "smartcn", "ik_smart", "ik_max_word"})
   public String name;
 
   /** The characters in each value. */

@@ -33,8 +33,21 @@ public final class HancutTokenizer extends Tokenizer {
 
   HancutTokenizer(AttributeFactory factory, Engine engine, Stream stream) {
     super(factory);
-    boolean isSearch = stream == Stream.HANCUT_SEARCH;
-    analysis = isSearch ? engine.synonymFilters.newSearch() : engine.stream(stream.number());
+    analysis = analysisOf(engine, stream);
+  }
+
+  private static Piece.Analysis analysisOf(Engine engine, Stream stream) {
+    if (stream == Stream.HANCUT_SEARCH) {
+      return engine.synonymFilters.newSearch();
+    }
+    // A tokenizer stays on its thread. Servers highlight on these, and index on others.
+    if (stream == Stream.HANCUT && Thread.currentThread().getName().contains("[search")) {
+      return piece -> {
+        boolean isPlain = Caller.find() == Caller.PLAIN_HIGHLIGHTER;
+        return engine.analyze(isPlain ? Stream.HIGHLIGHTED : stream.number(), piece);
+      };
+    }
+    return engine.stream(stream.number());
   }
 
   @Override

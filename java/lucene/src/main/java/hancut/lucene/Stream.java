@@ -27,6 +27,7 @@ public enum Stream {
   static final int SYNONYM_ENTRY = 10;
   static final int PINYIN_PARTS = 11;
   static final int PINYIN_TERM = 12;
+  static final int HIGHLIGHTED = 13;
 
   /** Returns the name in a server's settings, such as {@code hancut_search}. */
   public String settingName() {

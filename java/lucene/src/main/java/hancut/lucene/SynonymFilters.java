@@ -8,20 +8,10 @@ import java.util.TreeSet;
  * Fits {@code hancut_search} to Lucene's synonym filters, wherever one of them follows it.
  *
  * <p>Such a filter takes no stacked tokens, and makes a phrase of the tokens of an entry. So each
- * entry must be spelled out, in the rules and in queries alike. Lucene tells a tokenizer nothing of
- * its chain, but the caller shows it: the parser of rules hands over each entry, in any format and
- * after every reload. Chains without such a filter are thus never affected.
+ * entry must be spelled out, in the rules and in queries alike. The parser of rules hands over each
+ * entry, in any format and after every reload. Chains without such a filter are never affected.
  */
 final class SynonymFilters {
-  /** More calls than a chain of filters puts between the tokenizer and its consumer. */
-  private static final int MAX_FRAMES = 40;
-
-  private enum Caller {
-    PARSER,
-    FILTER,
-    OTHER
-  }
-
   private final Engine engine;
   private final Set<String> entries = new TreeSet<>();
 
@@ -35,18 +25,18 @@ final class SynonymFilters {
   /** Returns the analysis for one tokenizer, which stays in its chain. */
   Piece.Analysis newSearch() {
     return new Piece.Analysis() {
-      private Caller caller = Caller.PARSER;
+      private Caller caller = Caller.SYNONYM_PARSER;
 
       @Override
       public int fill(Piece piece) {
-        if (caller == Caller.PARSER) {
-          caller = findCaller();
+        if (caller == Caller.SYNONYM_PARSER) {
+          caller = Caller.find();
         }
         switch (caller) {
-          case PARSER:
+          case SYNONYM_PARSER:
             add(new String(piece.text, 0, piece.length));
             return engine.analyze(Stream.SYNONYM_ENTRY, piece);
-          case FILTER:
+          case SYNONYM_FILTER:
             Engine known = spelling;
             return (known == null ? open() : known).analyze(Stream.FLAT_SEARCH, piece);
           default:
@@ -74,25 +64,5 @@ final class SynonymFilters {
       spelling = engine.with("synonym_entries", List.copyOf(entries));
     }
     return spelling;
-  }
-
-  private static Caller findCaller() {
-    return StackWalker.getInstance()
-        .walk(
-            frames ->
-                frames
-                    .limit(MAX_FRAMES)
-                    .map(frame -> callerNamed(frame.getClassName()))
-                    .filter(caller -> caller != Caller.OTHER)
-                    .findFirst()
-                    .orElse(Caller.OTHER));
-  }
-
-  private static Caller callerNamed(String name) {
-    if (name.endsWith(".SynonymMap$Parser")) {
-      return Caller.PARSER;
-    }
-    boolean isFilter = name.endsWith("SynonymFilter") || name.endsWith("SynonymGraphFilter");
-    return isFilter ? Caller.FILTER : Caller.OTHER;
   }
 }

@@ -22,7 +22,7 @@ public class EngineTest extends LuceneTestCase {
     var engine = new Engine();
     var panic = expectThrows(RuntimeException.class, () -> engine.analyze(99, new Piece()));
     assertTrue(panic.getMessage(), panic.getMessage().contains("panic"));
-    try (Analyzer analyzer = new HancutAnalyzer(engine, Stream.HANCUT_SEARCH)) {
+    try (Analyzer analyzer = new HancutAnalyzer(engine, Stream.HANCUT_WORDS)) {
       assertEquals(List.of("北京@0[0,2]"), tokens(analyzer, "北京"));
     }
   }

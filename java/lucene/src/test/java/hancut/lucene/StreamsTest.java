@@ -103,7 +103,7 @@ public class StreamsTest extends BaseTokenStreamTestCase {
     }
     assertTrue(stored.size() > 20);
     var engine = new Engine(FIXTURES, Map.of("model", List.of("model-v1.hancut")));
-    for (Stream stream : List.of(Stream.HANCUT, Stream.HANCUT_SEARCH, Stream.HANCUT_PHRASE)) {
+    for (Stream stream : List.of(Stream.HANCUT_PHRASE, Stream.HANCUT_WORDS)) {
       try (Analyzer analyzer = new HancutAnalyzer(engine, stream)) {
         for (int number = 0; stored.containsKey(number + ".text"); number++) {
           List<String> tokens = tokens(analyzer, stored.getProperty(number + ".text"));
@@ -173,9 +173,20 @@ public class StreamsTest extends BaseTokenStreamTestCase {
     var builder =
         CustomAnalyzer.builder()
             .addCharFilter("htmlStrip")
-            .withTokenizer("hancut_search", "stopwords", "咖啡,茶");
+            .withTokenizer("hancut_words", "stopwords", "咖啡,茶");
     try (Analyzer analyzer = builder.build()) {
       assertEquals(List.of("牛奶@0[10,12]"), tokens(analyzer, "<p>咖啡&amp;牛奶。</p>"));
+    }
+  }
+
+  @Test
+  public void testFiltersOnRandomText() throws IOException {
+    for (String tokenizer : List.of("hancut", "hancut_words", "keyword")) {
+      var chain = CustomAnalyzer.builder().withTokenizer(tokenizer).addTokenFilter("hancut_fold");
+      try (Analyzer analyzer = chain.addTokenFilter("hancut_pinyin").build()) {
+        checkRandomData(random(), analyzer, 200, 40, false, false);
+        checkAnalysisConsistency(random(), analyzer, true, mixedText(random(), 200), false);
+      }
     }
   }
 
