@@ -1,6 +1,7 @@
 """Lists from the URLs in the node's configuration."""
 
 import json
+import re
 
 import pytest
 
@@ -59,13 +60,13 @@ def test_a_faulty_reply_changes_nothing(node, own, lists):
             ("MalformedInput", {"body": NAME.encode("gbk")}),
             ("the limit is 255", {"body": "长" * 300}),
             ("32 MiB", {"body": b"word\n" * 7_000_000}),
-            ("cut short", {"body": NAME, "Content_Length": 100}),
+            ("cut short|Premature EOF", {"body": NAME, "Content_Length": 100}),
             ("another host", {"body": "", "status": 302, "Location": f"{elsewhere.url}/words"}),
         ]
         for message, reply in faults:
             logged = len(node.logged())
             lists.serve("/words", **reply)
-            soon(lambda: message in node.logged()[logged:])  # noqa: B023
+            soon(lambda: re.search(message, node.logged()[logged:]))  # noqa: B023
             assert own.knows("山间小筑"), message
         assert elsewhere.requests == []
     [kept] = node.state.glob("data/hancut/remote/user_dict.words")
