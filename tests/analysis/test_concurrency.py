@@ -93,7 +93,7 @@ os._exit(0)
         'hancut.pinyin("重庆银行" * 6000)',
         'hancut.keywords("南京市长江大桥。" * 3000)',
         'hancut.tag("南京市长江大桥。" * 3000)',
-        "hancut.highlight",
+        'hancut.highlight("南京市长江大桥", "大桥")',
     ],
 )
 def test_a_child_that_is_forked_during_another_threads_first_call(work):

@@ -70,7 +70,7 @@ def test_an_index_opens_takes_changes_and_reindexes(released, restore, kind):
     with index:
         index.delete("new")
     assert_finds_everything(index)
-    assert index.stale or released.name != "0.1.0"
+    assert index.stale
     index.reindex()
     assert [hit.id for hit in index.query("opened:2024-01-01")] == [VARIANTS]  # It needs format 2.
     assert not reopen().stale

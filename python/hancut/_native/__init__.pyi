@@ -1,4 +1,4 @@
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from typing import Self, final
 
 from typing_extensions import disjoint_base
@@ -28,7 +28,9 @@ __all__ = [
 __version__: str
 MAX_TEXT_LENGTH: int
 
-def plain_json(value: object) -> bytes | None: ...
+def plain_json(
+    value: object, converters: dict[type, Callable[[object], object]]
+) -> bytes | None: ...
 
 @final
 class Unforked:

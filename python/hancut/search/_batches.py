@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from hancut._errors import DocumentError
 from hancut._native import MAX_TEXT_LENGTH
 
-from ._documents import Document, dump, field_values, local_times, look_up, read_id, text_values
+from ._documents import Document, dump, indexed_values, look_up, read_id, text_values
 from ._fields import Field, Part, is_indexed_as_given
 
 _BATCH_DOCUMENTS = 500
@@ -20,6 +20,11 @@ class Column(NamedTuple):
 
     rows: list[int]
     values: list[Any]
+
+    def extend(self, row: int, values: Sequence[object]) -> None:
+        """Add the values of one document."""
+        self.rows.extend([row] * len(values))
+        self.values.extend(values)
 
 
 class Batch:
@@ -53,7 +58,10 @@ class Batch:
                     rows.append(row)
                     values.append(given)
                 elif given is not None:
-                    self._convert(document, key, name, row)
+                    try:
+                        self._convert(given, name, row)
+                    except (TypeError, ValueError) as error:
+                        raise DocumentError(f"document {key!r}, field {name!r}: {error}") from None
             try:
                 source = dump(document)
             except (TypeError, ValueError, RecursionError) as error:
@@ -73,23 +81,17 @@ class Batch:
         for name, column in self.local_times.items():
             yield name, "local", column
 
-    def _convert(self, document: Document, key: str, name: str, row: int) -> None:
-        def extend(column: Column, values: Sequence[object]) -> None:
-            column.rows.extend([row] * len(values))
-            column.values.extend(values)
-
+    def _convert(self, given: object, name: str, row: int) -> None:
         kind = self._fields[name].kind
-        try:
-            if kind == "text":
-                extend(self.columns[name], texts := text_values(look_up(document, name)))
-                if any(len(text) > MAX_TEXT_LENGTH for text in texts):
-                    raise ValueError(f"a text holds at most {MAX_TEXT_LENGTH:,} characters")
-            else:
-                extend(self.columns[name], field_values(document, name, kind))
-            if kind == "date":
-                extend(self.local_times[name], local_times(document, name))
-        except (TypeError, ValueError) as error:
-            raise DocumentError(f"document {key!r}, field {name!r}: {error}") from None
+        if kind == "text":
+            self.columns[name].extend(row, texts := text_values(given))
+            if any(len(text) > MAX_TEXT_LENGTH for text in texts):
+                raise ValueError(f"a text holds at most {MAX_TEXT_LENGTH:,} characters")
+            return
+        values, local_times = indexed_values(given, kind)
+        self.columns[name].extend(row, values)
+        if local_times:
+            self.local_times[name].extend(row, local_times)
 
 
 def checked_batches(

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 from hancut._errors import DocumentError
 from hancut._native import plain_json
 
-from ._fields import Kind, Value, interval, keyword, utc_offset
+from ._fields import Kind, Value, instant, interval, keyword
 
 Document: TypeAlias = Mapping[str, Any]
 
@@ -41,16 +41,27 @@ def look_up(document: object, name: str) -> object:
 
 
 def field_values(document: Document, name: str, kind: Kind) -> list[Value]:
-    """The distinct values of a field that is no text. tantivy sorts hits by the first."""
-    return sorted({interval(kind, item)[0] for item in _present(look_up(document, name), kind)})
+    """The indexed values of a field that is no text."""
+    return indexed_values(look_up(document, name), kind)[0]
 
 
-def local_times(document: Document, name: str) -> list[Value]:
-    """If a date field has a time zone, its values as their own clocks showed them."""
-    dates = _present(look_up(document, name), "date")
-    if not any(offsets := list(map(utc_offset, dates))):
-        return []
-    return [int(interval("date", d)[0]) + offset for d, offset in zip(dates, offsets, strict=True)]
+def indexed_values(given: object, kind: Kind) -> tuple[list[Value], list[Value]]:
+    """The distinct values, the least first, as tantivy sorts hits by the first.
+
+    For dates of which some have a time zone, also the values as their own clocks showed them.
+    """
+    values, local, is_zoned = set[Value](), list[Value](), False
+    for item in _listed(given):
+        if _is_missing(item) or (kind != "keyword" and item == ""):
+            continue
+        if kind != "date":
+            values.add(interval(kind, item)[0])
+            continue
+        first, offset = instant(item)
+        values.add(first)
+        local.append(first + offset)
+        is_zoned |= offset != 0
+    return sorted(values), local if is_zoned else []
 
 
 def read_id(value: object, described: str) -> str:
@@ -77,7 +88,7 @@ def text_values(given: object) -> list[str]:
 
 def dump(document: Document) -> bytes:
     """A document as it is stored."""
-    return plain_json(document) or _encode(document).encode(errors="surrogatepass")
+    return plain_json(document, _TAGGED) or _encode(document).encode(errors="surrogatepass")
 
 
 def load(source: bytes) -> dict[str, Any]:
@@ -96,15 +107,11 @@ def as_given(stored: dict[str, Any]) -> dict[str, Any]:
 
 def _is_missing(value: object) -> bool:
     """`None`, or the NaN and NaT that pandas writes for it."""
-    return value is None or (isinstance(value, float | datetime) and value != value)
-
-
-def _present(given: object, kind: Kind) -> list[object]:
-    return [v for v in _listed(given) if not _is_missing(v) and (v != "" or kind == "keyword")]
+    return value is None or (isinstance(value, (float, datetime)) and value != value)
 
 
 def _listed(given: object) -> Sequence[object]:
-    return given if isinstance(given, list | tuple) else (given,)
+    return given if isinstance(given, (list, tuple)) else (given,)
 
 
 def _tag(value: object) -> object:
@@ -131,6 +138,7 @@ def _untag(value: dict[str, Any]) -> object:
         return value
 
 
+_TAGGED = dict.fromkeys([date, datetime, Decimal], _tag)
 _encode = json.JSONEncoder(ensure_ascii=False, separators=(",", ":"), default=_tag).encode
 _decode = json.JSONDecoder().raw_decode
 _decode_tags = json.JSONDecoder(object_hook=_untag).raw_decode

@@ -32,6 +32,7 @@ MAX_KEYWORD_BYTES = 32_766  # Lucene's limit on a term, which is below tantivy's
 MAX_BOOST = 1e6
 
 _EPOCH = datetime(1970, 1, 1, tzinfo=UTC)
+_LOCAL_EPOCH = _EPOCH.replace(tzinfo=None)
 _MICROSECOND = timedelta(microseconds=1)
 _DAY = timedelta(days=1) // _MICROSECOND
 _GROUPED = re.compile(r"[-+]?[1-9]\d{0,2}(,\d{3})+(\.\d+)?")
@@ -126,7 +127,7 @@ def interval(kind: Kind, value: object) -> tuple[Value, Value]:
     Raises `ValueError` with the reason if `value` is not of that kind.
     """
     if kind == "date":
-        return _date_interval(value)
+        return _date_interval(value)[:2]
     exact = keyword(value) if kind == "keyword" else _number(kind, value)
     return exact, exact
 
@@ -142,9 +143,10 @@ def is_indexed_as_given(kind: Kind, value: object) -> bool:
     return type(value) is float and kind == "float" and 0 < abs(value) < math.inf
 
 
-def utc_offset(value: object) -> int:
-    """The microseconds by which the clock of a date was ahead of UTC."""
-    return (_read_date(value)[0].utcoffset() or timedelta()) // _MICROSECOND
+def instant(value: object) -> tuple[int, int]:
+    """When a date starts, and the microseconds by which its clock was ahead of UTC."""
+    first, _, offset = _date_interval(value)
+    return first, offset
 
 
 def moment(microseconds: int) -> datetime:
@@ -184,11 +186,15 @@ def _number(kind: Kind, value: object) -> int | float:
     raise ValueError(f"expected {expected}, not {value!r:.60}")
 
 
-def _date_interval(value: object) -> tuple[int, int]:
-    with suppress(ValueError, OverflowError):
+def _date_interval(value: object) -> tuple[int, int, int]:
+    """Its first and last microsecond, and its offset from UTC."""
+    try:
         start, days = _read_date(value)
-        first = (start.replace(tzinfo=start.tzinfo or UTC) - _EPOCH) // _MICROSECOND
-        return first, first + max(days * _DAY - 1, 0)
+        offset = start.utcoffset()
+        first = (start - (_LOCAL_EPOCH if offset is None else _EPOCH)) // _MICROSECOND
+        return first, first + max(days * _DAY - 1, 0), offset // _MICROSECOND if offset else 0
+    except (ValueError, OverflowError):
+        pass
     raise ValueError(
         f"expected a date with the year first, such as 2024-03-01 or 2024-03-01T08:30:00+08:00, "
         f"not {value!r:.60}"

@@ -8,15 +8,26 @@ use pyo3::types::{PyBool, PyBytes, PyDict, PyFloat, PyInt, PyList, PyString};
 const DEEPEST: usize = 20;
 
 /// The compact JSON of plain dicts, lists, strings, 64-bit integers, finite floats, booleans and
-/// `None`. If `value` holds anything else there is none, and Python's encoder decides.
+/// `None`, and of the types that `converters` maps to a function that gives those. If `value` holds
+/// anything else there is none, and Python's encoder decides.
 #[pyfunction]
-pub fn plain_json<'py>(value: &Bound<'py, PyAny>) -> Option<Bound<'py, PyBytes>> {
+pub fn plain_json<'py>(
+    value: &Bound<'py, PyAny>,
+    converters: &Bound<'py, PyDict>,
+) -> PyResult<Option<Bound<'py, PyBytes>>> {
     let mut json = Vec::with_capacity(512);
-    write(value, 0, &mut json)?;
-    Some(PyBytes::new(value.py(), &json))
+    match write(value, converters, 0, &mut json) {
+        Some(()) => Ok(Some(PyBytes::new(value.py(), &json))),
+        None => PyErr::take(value.py()).map_or(Ok(None), Err),
+    }
 }
 
-fn write(value: &Bound<'_, PyAny>, depth: usize, json: &mut Vec<u8>) -> Option<()> {
+fn write(
+    value: &Bound<'_, PyAny>,
+    converters: &Bound<'_, PyDict>,
+    depth: usize,
+    json: &mut Vec<u8>,
+) -> Option<()> {
     if let Ok(text) = value.cast_exact::<PyString>() {
         write_string(text, json)?;
     } else if let Ok(number) = value.cast_exact::<PyInt>() {
@@ -35,16 +46,21 @@ fn write(value: &Bound<'_, PyAny>, depth: usize, json: &mut Vec<u8>) -> Option<(
             json.extend((at > 0).then_some(b','));
             write_string(key.cast_exact().ok()?, json)?;
             json.push(b':');
-            write(&item, depth + 1, json)?;
+            write(&item, converters, depth + 1, json)?;
         }
         json.push(b'}');
-    } else {
+    } else if let Ok(items) = value.cast_exact::<PyList>() {
         json.push(b'[');
-        for (at, item) in value.cast_exact::<PyList>().ok()?.iter().enumerate() {
+        for (at, item) in items.iter().enumerate() {
             json.extend((at > 0).then_some(b','));
-            write(&item, depth + 1, json)?;
+            write(&item, converters, depth + 1, json)?;
         }
         json.push(b']');
+    } else {
+        let convert = converters.get_item(value.get_type()).ok()??;
+        // Its error, which may be Ctrl-C, is left for `plain_json` to raise.
+        let plain = convert.call1((value,)).map_err(|error| error.restore(value.py())).ok()?;
+        write(&plain, converters, depth + 1, json)?;
     }
     Some(())
 }
