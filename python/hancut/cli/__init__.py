@@ -1,10 +1,12 @@
 """The `hancut` command. Each subcommand is a module with `add_arguments` and `run`."""
 
 import argparse
+import errno
 import importlib
 import io
 import os
 import re
+import stat
 import sys
 import warnings
 from collections.abc import Sequence
@@ -47,19 +49,26 @@ def main(arguments: Sequence[str] | None = None) -> int:
             warnings.showwarning = lambda message, *_, **__: _say(str(message), arguments)
             code: int | None = options.run(options)
         sys.stdout.flush()
-    except BrokenPipeError:
-        # Python flushes standard output again as it exits.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 0
     except KeyboardInterrupt:
         return 130
     except OSError as error:
+        if _is_closed_pipe(error):
+            # Python flushes standard output again as it exits.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            return 0
         return _fail(
             f"{error.filename}: {error.strerror}" if error.filename else str(error), arguments
         )
     except (HancutError, ValueError) as error:
         return _fail(_with_options(error, options), arguments)
     return code or 0
+
+
+def _is_closed_pipe(error: OSError) -> bool:
+    """Windows reports a write to a pipe that nobody reads as an invalid argument."""
+    if sys.platform == "win32" and error.errno == errno.EINVAL and error.filename is None:
+        return stat.S_ISFIFO(os.fstat(sys.stdout.fileno()).st_mode)
+    return isinstance(error, BrokenPipeError)
 
 
 def _with_options(error: Exception, options: argparse.Namespace) -> str:
