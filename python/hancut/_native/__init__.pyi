@@ -1,5 +1,5 @@
-from collections.abc import Callable, Iterable
-from typing import Self, final
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Self, final
 
 from typing_extensions import disjoint_base
 
@@ -29,7 +29,7 @@ __version__: str
 MAX_TEXT_LENGTH: int
 
 def plain_json(
-    value: object, converters: dict[type, Callable[[object], object]]
+    value: object, converters: Mapping[type, Callable[[Any], object]]
 ) -> bytes | None: ...
 
 @final
