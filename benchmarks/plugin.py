@@ -66,7 +66,8 @@ def load(node: nodes.Node, index: str, texts: list[str], field: Any = None) -> f
     """Make the index of that name anew, and return the seconds that its documents took."""
     node("DELETE", f"{index}?ignore_unavailable=true")
     settings = {"number_of_replicas": 0, "refresh_interval": -1}
-    mappings = {"properties": {"text": field or {"type": "text"} | FIELDS[index]}}
+    mappings: dict[str, Any] = {"properties": {"text": field or {"type": "text"} | FIELDS[index]}}
+    mappings["_source"] = {"enabled": field is None}
     node("PUT", index, {"settings": settings, "mappings": mappings})
     start = time.perf_counter()
     node.add(index, ({"text": text} for text in texts))
@@ -122,6 +123,18 @@ def own_title_missed(node: nodes.Node, index: str, queries: list[tuple[int, str]
     return [missed("or"), missed("and")]
 
 
+def stands_whole(query: str, text: str) -> bool:
+    """Whether the text holds the query, and not inside a longer run of letters or digits."""
+    start = "(?<![a-z0-9])" * query[0].isascii()
+    end = "(?![a-z0-9])" * query[-1].isascii()
+    return bool(re.search(start + re.escape(query) + end, text))
+
+
+def typed_together(names: Iterable[str]) -> str:
+    """With a space only between two Latin names."""
+    return re.sub("(?<![a-z0-9]) | (?![a-z0-9])", "", " ".join(names))
+
+
 def hits(node: nodes.Node, sets: list[RetrievalSet], data: Path) -> None:
     """Each title's first brand and product, and the web queries that stand whole in a title."""
     rows = labelled_titles(data)
@@ -129,13 +142,13 @@ def hits(node: nodes.Node, sets: list[RetrievalSet], data: Path) -> None:
     names = [{kind: text[a:b] for a, b, kind in reversed(spans)} for text, spans in rows]
     kinds = {"brand": ["HPPX"], "product": ["HCCX"], "brand and product": ["HPPX", "HCCX"]}
     [web] = (each for each in sets if each.name == "qbqtc")
-    whole = [(n, text) for text, found in web.queries for n in found if text in web.texts[n]]
+    whole = [(n, q) for q, found in web.queries for n in found if stands_whole(q, web.texts[n])]
     print_row("% that miss their title", ["or", "and"])
     for index in ("hancut", "ik"):
         load(node, index, titles)
         for label, wanted in kinds.items():
             queries = [
-                (number, "".join(own[kind] for kind in wanted))
+                (number, typed_together(own[kind] for kind in wanted))
                 for number, own in enumerate(names)
                 if own.keys() >= set(wanted)
             ]
@@ -151,10 +164,8 @@ def completion(node: nodes.Node, _: list[RetrievalSet], data: Path) -> None:
     sizes = []
     for field in ({"analyzer": "keyword"}, own):
         load(node, "completion", titles, {"type": "completion"} | field)
-        stats = merged(node, "completion")
-        sizes.append([stats[part]["size_in_bytes"] for part in ("completion", "store")])
-    print_row("completion, x keyword", ["field", "index"])
-    print_row("size", [mine / plain for plain, mine in zip(*sizes, strict=True)], 2)
+        sizes.append(merged_size(node, "completion"))
+    print_row("completion, size x keyword", [sizes[1] / sizes[0]], 2)
 
     def start(title: str, letters: int) -> str:
         sounds = zip(title[:6], hancut.pinyin(title), strict=False)
@@ -170,11 +181,11 @@ def completion(node: nodes.Node, _: list[RetrievalSet], data: Path) -> None:
         print_row(f"% suggested by {label}", [100 * mean(found)], 2)
 
 
-def merged(node: nodes.Node, index: str) -> Any:
-    """The statistics of an index, once it has one segment."""
+def merged_size(node: nodes.Node, index: str) -> int:
+    """The bytes of an index, once it has one segment."""
     for step in ("_forcemerge?max_num_segments=1", "_flush", "_refresh"):
         node("POST", f"{index}/{step}")
-    return node("GET", f"{index}/_stats")["_all"]["total"]
+    return int(node("GET", f"{index}/_stats/store")["_all"]["total"]["store"]["size_in_bytes"])
 
 
 def indexing(node: nodes.Node, sets: list[RetrievalSet], _: Path) -> None:
@@ -185,7 +196,7 @@ def indexing(node: nodes.Node, sets: list[RetrievalSet], _: Path) -> None:
     # The first two rounds warm up the JVM.
     seconds = {index: median(times[index] for times in rounds[2:]) for index in indexes}
     for index, taken in seconds.items():
-        size = merged(node, index)["store"]["size_in_bytes"]
+        size = merged_size(node, index)
         print_row(index, [taken, taken / seconds["cjk"], size / 1e6], 2)
 
 

@@ -4,15 +4,16 @@
 //! `match_phrase` finds them where a document that holds the text has them.
 
 use super::index::phrase_terms;
-use super::piece::{Type, Writer, append};
-use crate::analysis::{Filtered, SynonymMatch, Token, UnitKind};
+use super::piece::{Type, Writer};
+use crate::analysis::{Filtered, SynonymMatch, Token, TokenKind};
 use crate::search::{Analyzed, Clause, Role, Term, Way, Word};
-use crate::text::{MAX_TOKEN_LENGTH, Span, to_string};
+use crate::text::{Kind, Span, to_string};
 
 /// A shorter number is too often a part of another, like the 500 of 3,500, to be sought as a unit.
 const LONG_NUMBER: usize = 4;
 
 /// A clause with its place.
+#[derive(Clone, Copy)]
 pub(super) struct Slot<'a> {
     word: &'a Word,
     /// The term that a document which holds the text has here.
@@ -41,17 +42,16 @@ pub(super) fn slots<'a>(text: &Filtered, words: &'a [Word], stays_in_word: bool)
 
 /// Drops each bigram that its neighbours cover, since `or` would take it alone: 华人 in 中华人民.
 fn tile(slots: &mut Vec<Slot>) {
-    let mut at = 1;
-    while let Some([before, slot, after]) = slots.get(at - 1..at + 2) {
-        let is_covered = before.word.span == after.word.span
-            && slot.clause.len() == 1
-            && slot.anchor.span.len() == 2
-            && before.anchor.span.end >= after.anchor.span.start;
-        if is_covered {
-            slots.remove(at);
-        }
-        at += 1;
+    let mut kept = 0;
+    for at in 0..slots.len() {
+        let (slot, before) = (slots[at], slots[..kept].last());
+        let is_covered = before.zip(slots.get(at + 1)).is_some_and(|(before, after)| {
+            before.word.span == after.word.span && before.anchor.span.end >= after.anchor.span.start
+        });
+        slots[kept] = slot;
+        kept += usize::from(!(is_covered && slot.clause.len() == 1 && slot.anchor.span.len() == 2));
     }
+    slots.truncate(kept);
 }
 
 /// A position for each clause. A synonym of several clauses makes the stream a graph.
@@ -63,78 +63,87 @@ pub(super) fn stacked(
 ) {
     let mut slots = slots(text.filtered, words, false);
     tile(&mut slots);
-    let mut chars = Vec::new();
+    let mut stack =
+        Stack { text, tokens: text.words.as_slice(), chars: Vec::new(), terms: Vec::new() };
+    let by_word = slots.chunk_by(|one, other| one.word.span == other.word.span);
     if words.iter().any(has_long_synonym) {
-        write_graph(text, &slots, synonyms, &mut chars, &mut writer);
+        write_graph(by_word, synonyms, &mut stack, &mut writer);
     } else {
-        let words = slots.chunk_by(|one, other| one.word.span == other.word.span);
-        let mut stacks = words.flat_map(|slots| stacks(text, slots)).peekable();
-        writer.for_each_position(text.filtered.units(), |unit, _, writer| {
-            let is_here = |it: &(&Slot, _)| text.filtered.units()[it.0.unit] == *unit;
-            if let Some((slot, terms)) = stacks.next_if(is_here) {
-                let offsets = writer.offsets_of(slot.anchor.span);
-                for term in terms {
-                    writer.push(Type::Word, append(&mut chars, &term), offsets);
-                }
+        let units = text.filtered.units();
+        let mut all = by_word.flat_map(|own| (0..own.len()).map(move |at| (own, at))).peekable();
+        writer.for_each_position(units, |unit, _, writer| {
+            if let Some((own, at)) = all.next_if(|&(own, at)| units[own[at].unit] == *unit) {
+                let offsets = writer.offsets_of(own[at].anchor.span);
+                stack.fill(own, at);
+                stack.terms.iter().for_each(|&term| writer.push(Type::Word, term, offsets));
             }
         });
     }
-    writer.finish(&chars, text.words.as_slice());
+    writer.finish(&stack.chars, text.words.as_slice());
 }
 
-/// The terms of each slot of one word, with those that stand for the word in another way.
-///
-/// A way of one clause joins every slot, and a longer one is dealt out among them. The tokens that
-/// hold a slot's term rank true words first, and are all that an index without bigrams has.
-fn stacks<'a>(text: &Analyzed, slots: &'a [Slot]) -> Vec<(&'a Slot<'a>, Vec<String>)> {
-    let (word, last) = (slots[0].word, slots.len() - 1);
-    let tokens = text.words.as_slice();
-    let near = tokens[outer_start(tokens, word.span)..].iter();
-    let tokens = Vec::from_iter(near.take_while(|token| token.span.start < word.span.end));
-    let stack = |(number, slot): (usize, &'a Slot)| {
-        let mut terms = vec![slot.anchor.text.clone()];
-        let mut add = |term: &str| {
-            if terms.iter().all(|other| other != term) {
-                terms.push(term.to_owned());
-            }
-        };
-        slot.clause.iter().for_each(|term| add(&term.text));
+/// Gives the terms of one slot after another.
+struct Stack<'a> {
+    text: &'a Analyzed<'a>,
+    /// The analyzer's tokens, from the first that can reach the current word.
+    tokens: &'a [Token],
+    chars: Vec<u32>,
+    /// Places in `chars`.
+    terms: Vec<Span>,
+}
+
+impl Stack<'_> {
+    /// Takes the slot `at` among those of one word, with what stands for the word in another way.
+    ///
+    /// A way of one clause joins every slot, and a longer one is dealt out among them. The tokens
+    /// that hold a slot's term rank true words first, and are all that an index without bigrams has.
+    fn fill(&mut self, slots: &[Slot], at: usize) {
+        let (Slot { word, clause, .. }, last) = (slots[at], slots.len() - 1);
+        self.terms.clear();
+        self.add_clause(clause);
         for way in other_ways(word) {
             let clauses = Vec::from_iter(way.clauses.iter().filter(|it| !is_phrase(it)));
-            if clauses.len() == 1 || last > 0 && !clauses.is_empty() {
-                let clause = clauses[number * (clauses.len() - 1) / last.max(1)];
-                clause.iter().for_each(|term| add(&term.text));
+            if clauses.len() == 1 || last > 0 {
+                self.add_clause(clauses[at * (clauses.len() - 1) / last.max(1)]);
             }
         }
-        for token in &tokens {
-            let holds = slot.clause.iter().any(|term| covers(token.span, term.span));
-            if holds && !is_short_number(text.filtered, token) {
-                add(&to_string(text.words.term(token)));
+        let earlier = self.tokens.iter().take_while(|token| token.span.end <= word.span.start);
+        self.tokens = &self.tokens[earlier.count()..];
+        for token in self.tokens.iter().take_while(|token| token.span.start < word.span.end) {
+            let holds = clause.iter().any(|term| covers(token.span, term.span));
+            if holds && !is_short_number(token) {
+                self.add(self.text.words.term(token).iter().copied());
             }
         }
-        (slot, terms)
-    };
-    slots.iter().enumerate().map(stack).collect()
-}
+    }
 
-/// Where the tokens start that may overlap `span`.
-fn outer_start(tokens: &[Token], span: Span) -> usize {
-    let earliest = span.start.saturating_sub(MAX_TOKEN_LENGTH as u32);
-    let first = tokens.partition_point(|token| token.span.start < earliest);
-    first + tokens[first..].iter().take_while(|token| token.span.end <= span.start).count()
+    fn add_clause(&mut self, clause: &Clause) {
+        clause.iter().for_each(|term| self.add(term.text.chars().map(u32::from)));
+    }
+
+    fn add(&mut self, term: impl Iterator<Item = u32>) {
+        let start = self.chars.len();
+        self.chars.extend(term);
+        let (earlier, new) = self.chars.split_at(start);
+        if self.terms.iter().any(|term| earlier[term.range()].iter().eq(new)) {
+            self.chars.truncate(start);
+        } else {
+            self.terms.push(Span::new(start, self.chars.len()));
+        }
+    }
 }
 
 /// Each word with a long synonym is a set of phrases, and each other clause a set of terms.
 ///
 /// The servers ignore the gaps of a graph when they make a phrase of it. So each path also comes
 /// with the units that fill the gap before it, which changes the hits of no other query.
-fn write_graph(
-    text: &Analyzed,
-    slots: &[Slot],
+fn write_graph<'a>(
+    by_word: impl Iterator<Item = &'a [Slot<'a>]>,
     synonyms: &[SynonymMatch],
-    chars: &mut Vec<u32>,
+    stack: &mut Stack,
     writer: &mut Writer,
 ) {
+    let (text, mut chars) = (stack.text, Vec::new());
     let (written, units) = (text.filtered.text(), text.filtered.units());
     let (mut reach, phrase_of) = (None, |part: &[u32]| phrase_terms(text.analyzer, part));
     let mut write = |mut paths: Vec<Vec<String>>, span: Span, end: u32| {
@@ -146,13 +155,15 @@ fn write_graph(
         }
         let offsets = writer.offsets_of(span);
         writer.advance(offsets);
-        writer.push_paths(Type::Word, &paths, offsets, chars);
+        writer.push_paths(Type::Word, &paths, offsets, &mut chars);
     };
-    for slots in slots.chunk_by(|one, other| one.word.span == other.word.span) {
+    for slots in by_word {
         let Word { span, .. } = *slots[0].word;
         if !has_long_synonym(slots[0].word) {
-            for (slot, terms) in stacks(text, slots) {
-                let paths = terms.into_iter().map(|term| vec![term]).collect();
+            for (at, slot) in slots.iter().enumerate() {
+                stack.fill(slots, at);
+                let terms = stack.terms.iter().map(|term| to_string(&stack.chars[term.range()]));
+                let paths = terms.map(|term| vec![term]).collect();
                 write(paths, slot.anchor.span, units[slot.unit].span.end);
             }
             continue;
@@ -174,6 +185,7 @@ fn write_graph(
         paths.extend(short.filter(|term| term.text != typed).map(|term| vec![term.text.clone()]));
         write(paths, span, span.end);
     }
+    stack.chars = chars;
 }
 
 /// The ways that need no knowledge of the index, and hold the whole word.
@@ -190,9 +202,9 @@ fn is_phrase(clause: &Clause) -> bool {
     clause.iter().all(|term| term.text.contains(' '))
 }
 
-fn is_short_number(text: &Filtered, token: &Token) -> bool {
-    let units = &text.units()[text.units_in(token.span)];
-    matches!(units, [unit] if unit.kind == UnitKind::Digits && unit.span.len() < LONG_NUMBER)
+fn is_short_number(token: &Token) -> bool {
+    let is_digits = token.kind == TokenKind::Text(Kind::Number) && token.position_length == 1;
+    is_digits && token.span.len() < LONG_NUMBER
 }
 
 pub(super) fn covers(outer: Span, inner: Span) -> bool {

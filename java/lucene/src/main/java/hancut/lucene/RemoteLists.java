@@ -21,7 +21,7 @@ import java.util.concurrent.TimeUnit;
 final class RemoteLists {
   private static final System.Logger LOG = System.getLogger(RemoteLists.class.getName());
   private static final List<String> SETTINGS =
-      List.of("user_dict", "stopwords_path", "synonyms_path");
+      List.of("user_dict", "stopwords_path", "synonyms_path", "readings_path");
 
   /** What stands before the name of a remote list in the settings of an index. */
   private static final String PREFIX = "remote:";
