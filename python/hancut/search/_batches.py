@@ -11,7 +11,7 @@ from hancut._native import MAX_TEXT_LENGTH
 from ._documents import Document, dump, indexed_values, look_up, read_id, text_values
 from ._fields import Field, Part, is_indexed_as_given
 
-_BATCH_DOCUMENTS = 500
+_BATCH_DOCUMENTS = 128  # tantivy's documents for more would not stay in cache.
 _BATCH_BYTES = 1_000_000
 
 
@@ -40,8 +40,8 @@ class Batch:
         self.local_times = {name: Column([], []) for name in fields if fields[name].kind == "date"}
         self._fields = fields
 
-    def fill(self, numbered: Iterator[tuple[int, Document]]) -> None:
-        """Check and take documents until the batch is full, or there are no more."""
+    def fill(self, numbered: Iterator[tuple[int, Document]], most: int) -> None:
+        """Check and take the `most` documents, or until the batch is large or there are no more."""
         ids, sources, size = self.ids, self.sources, 0
         columns = [(name, self._fields[name].kind, *each) for name, each in self.columns.items()]
         for row, (number, document) in enumerate(numbered):
@@ -69,7 +69,7 @@ class Batch:
             ids.append(key)
             sources.append(source)
             size += len(source)
-            if row + 1 == _BATCH_DOCUMENTS or size >= _BATCH_BYTES:
+            if row + 1 == most or size >= _BATCH_BYTES:
                 return
 
     def values(self) -> Iterator[tuple[str, Part, Column]]:
@@ -95,25 +95,27 @@ class Batch:
 
 
 def checked_batches(
-    documents: Document | Iterable[Document], fields: Mapping[str, Field]
+    documents: Document | Iterable[Document],
+    fields: Mapping[str, Field],
+    most: int = _BATCH_DOCUMENTS,
 ) -> Iterable[Batch]:
     """Batches of bounded size. A list is checked whole before the first batch is given."""
     listed = [documents] if isinstance(documents, Mapping) else documents
-    batches = _batches(enumerate(listed, 1), fields)
+    batches = _batches(enumerate(listed, 1), fields, most)
     return list(batches) if isinstance(listed, Sequence) else batches
 
 
 def check(document: Document, fields: Mapping[str, Field], number: int) -> None:
     """Check the `number`th document of a run, without adding it."""
-    Batch(fields).fill(iter([(number, document)]))
+    Batch(fields).fill(iter([(number, document)]), 1)
 
 
 def _batches(
-    numbered: Iterator[tuple[int, Document]], fields: Mapping[str, Field]
+    numbered: Iterator[tuple[int, Document]], fields: Mapping[str, Field], most: int
 ) -> Iterator[Batch]:
     while True:
         batch = Batch(fields)
-        batch.fill(numbered)
+        batch.fill(numbered, most)
         if not batch.ids:
             return
         yield batch

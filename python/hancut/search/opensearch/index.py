@@ -113,7 +113,7 @@ class OpenSearchIndex(SearchIndex):
             return _changes(checked_batches(map(load, batch.sources), settings.fields), settings)
 
         try:
-            for batch in checked_batches(documents, fields):
+            for batch in checked_batches(documents, fields, _BATCH):
                 rejected |= self._send(partial(changes, batch))
         except Exception as error:
             if rejected:
