@@ -1,4 +1,4 @@
-"""The rule for plain text, on random texts and cuts: against a slow reference, and its guarantee."""
+"""The rule for plain text on random texts and cuts: a slow reference, and the guarantee."""
 
 import math
 import random
