@@ -256,3 +256,22 @@ def test_the_indexes_of_the_retrievers(released, tmp_path):
     filters = MetadataFilters(filters=[MetadataFilter(key="doc_id", value="doc-b")])
     nodes = llama_index.HancutRetriever(index("llama-index"), filters=filters)
     assert [(n.text, n.metadata) for n in nodes.retrieve("大桥")] == [(text, metadata)]
+
+
+def test_a_schema_that_is_built_again_still_fits_its_folder(fixtures, tmp_path):
+    body, builder = TantivyField("body"), tantivy.SchemaBuilder()
+    builder.add_integer_field("number", stored=True)
+    body.add_to(builder)
+    folder = shutil.copytree(fixtures / "released/0.2.0/own-schema", tmp_path / "own")
+    own = tantivy.Index(builder.build(), str(folder))
+    with own.writer(num_threads=1) as writer:
+        for text in "大米 2.5kg", "大米 5kg":
+            body.fill(document := tantivy.Document(), text)
+            writer.add_document(document)
+    own.reload()
+    searcher = own.searcher()
+    for given in searcher, None:
+        for text, expected in ("5kg", "大米 5kg"), (TEXTS[0], TEXTS[0]):
+            query = body.query(own.schema, text, syntax=False, searcher=given, match="all")
+            found = [body.texts(searcher.doc(at)) for _, at in searcher.search(query).hits]
+            assert found == [[expected]]

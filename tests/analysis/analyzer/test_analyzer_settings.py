@@ -171,3 +171,15 @@ def test_synonyms_that_are_all_lone_entries_are_refused():
     with pytest.raises(SettingsError, match="separate synonyms with commas"):
         Analyzer(synonyms=["番茄", "西红柿"])
     assert "西红柿" in Analyzer(synonyms=["同义词", "番茄,西红柿"])("番茄")
+
+
+@pytest.mark.parametrize(
+    "chain", [{"tokenizer": "sounds"}, {"tokenizer": "keyword", "filter": ["sounds"]}]
+)
+def test_the_usual_settings_of_the_pinyin_plugin(chain):
+    sounds = {"sounds": {"type": "pinyin", "keep_joined_full_pinyin": True}}
+    analyzer = Analyzer.from_settings(
+        {"analyzer": {"name": chain}, "tokenizer": sounds, "filter": sounds}
+    )
+    assert analyzer("海滨酒店") == ["haibinjiudian", "hbjd", "hai", "bin", "jiu", "dian"]
+    assert Analyzer.from_settings(analyzer.settings)("著名") == ["zhuming", "zm", "zhu", "ming"]

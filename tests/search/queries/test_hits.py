@@ -77,3 +77,36 @@ def test_sqlite(case):
         "SELECT text FROM t(?)", [sqlite.match_expression(case["query"], match="all")]
     )
     assert sorted(text for (text,) in rows) == sorted(case.get("sqlite", case["hits"]))
+
+
+@pytest.mark.parametrize(
+    ("name", "query", "text"),
+    [
+        ("numerals", "第23条", "第二十三条"),
+        ("identifiers", "typec", "Type-C"),
+        ("regional", "鼠标", "滑鼠"),
+        ("names", "达芬奇", "达·芬奇"),
+    ],
+)
+def test_each_spelling_filter_can_be_left_out(engine, name, query, text):
+    others = {"numerals", "identifiers", "regional", "names"} - {name}
+    documents = [{"id": each, "text": each} for each in (query, text)]
+    engine.create(documents, ["text"], hancut.Analyzer(spellings=others))
+    assert [hit.id for hit in engine.open().search(query, match="all")] == [query]
+    assert hancut.highlight(text, query, hancut.Analyzer(spellings=[name])).spans == [
+        (0, len(text))
+    ]
+
+
+def test_readings_of_ones_own(engine, tmp_path):
+    (path := tmp_path / "readings.txt").write_text("\ufeff# 地名\r\n六安\tlù ān\r\n", "utf-8")
+    readings = {"六安": "lu4 an1"}
+    assert hancut.Analyzer(readings=path).settings["analysis"]["analyzer"]["default"]["readings"]
+    fields, documents = {"text": Field(pinyin=True)}, [{"id": 1, "text": "蚌埠和六安瓜片"}]
+    engine.create(documents, fields, hancut.Analyzer(readings=readings | {"瓜片": "ka pan"}))
+    assert engine.open().search("luankapan", match="all")[0].spans["text"] == [(3, 7)]
+    for wrong, message in ({"六安": "lu"}, "one syllable for each"), ({"六": "xyz"}, "no syllable"):
+        with pytest.raises(hancut.SettingsError, match=message):
+            hancut.Analyzer(readings=wrong)
+    with pytest.raises(hancut.SettingsError, match="unknown spelling `numbers`"):
+        hancut.Analyzer(spellings=["numbers"])

@@ -14,6 +14,8 @@ from .plan import Affix, AnyTerm, Bool, Node, Phrase, Range, Text, any_of, leave
 MAX_QUERY_LENGTH = 10_000
 MAX_CLAUSES = 1_000  # OpenSearch refuses more than 1,024 by default.
 MAX_WILDCARDS = 100
+_FEW_TERMS = 100
+"""A text that scores by fewer terms is far from any cost that is worth counting."""
 
 
 def check_text(text: object) -> str:
@@ -32,6 +34,8 @@ def limit_clauses(plan: Node, limit: int | None) -> None:
 
     Texts first score by fewer terms. Then those of which any word will do ask for less of each.
     """
+    if isinstance(plan, Text) and limit is None and len(plan.scores) < _FEW_TERMS:
+        return
     texts = [leaf for leaf in leaves(plan) if isinstance(leaf, Text)]
     # Even an engine with no limit gets no more than the clauses of a few texts in each field.
     most = limit or MAX_CLAUSES * max((len(text.fields) for text in texts), default=1)

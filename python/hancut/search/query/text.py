@@ -69,10 +69,12 @@ class TextPlanner:
 
     def scores(self, query: native.Query) -> list[Term]:
         """The terms that rank, in each field."""
+        scores, boosts = query.scores, self.boosts
+        places = {own: self._places(own) for own in {own for own, _, _ in scores}}
         return [
-            Term(name, part, term, weight * self.boosts[name])
-            for own, term, weight in query.scores
-            for name, part in self._places(own)
+            Term(name, part, term, weight * boosts[name])
+            for own, term, weight in scores
+            for name, part in places[own]
         ]
 
     def _clause(self, clause: native._Clause) -> Node:

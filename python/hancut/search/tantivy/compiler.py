@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import combinations_with_replacement
+from operator import itemgetter
 from typing import Any, assert_never
 
 from tantivy import FieldType, Occur, Query, Schema, Searcher
@@ -28,6 +29,7 @@ from .wildcards import open_phrase, pattern
 
 # A set of terms reads all their postings at once, and a union only those that it needs.
 _LARGEST_UNION = 64
+_COMMON_PARTS = "units", "sounds"
 MOST_POSTINGS = 100_000
 """For the characters of one text, of which the rarest is always scored."""
 
@@ -43,17 +45,15 @@ class Compiler:
         self._schema = schema
         self._fields = fields
         self._searcher = searcher
-        self._known: dict[str, bool] = {}
+        self._names: dict[tuple[str, Part], str] = {}
 
     def compile(self, node: Node) -> Query:
         """The tantivy query for a plan."""
         schema = self._schema
         match node:
             case Text():
-                scores = [(Occur.Should, query) for query in self._scores(node)]
-                return Query.boolean_query(
-                    [(Occur.Must, unscored(self.compile(node.match))), *scores]
-                )
+                match = Occur.Must, unscored(self.compile(node.match))
+                return Query.boolean_query([match, *self._scores(node)])
             case Bool():
                 return boosted(self._bool(node), node.boost)
             case Everything():
@@ -62,8 +62,7 @@ class Compiler:
                 return constant(self._one_of(engine_field(field), values))
             case Affix(field, text, prefix, suffix):
                 return Query.regex_query(schema, engine_field(field), pattern(text, prefix, suffix))
-        name = engine_field(node.field, node.part)
-        if not self._has(node.field, node.part):
+        if not (name := self._name(node.field, node.part)):
             return Query.empty_query()
         match node:
             case Term():
@@ -85,7 +84,7 @@ class Compiler:
 
     def scores(self, text: Text) -> Query:
         """The query that scores as `text` does, but matches whatever holds one of its terms."""
-        return Query.boolean_query([(Occur.Should, query) for query in self._scores(text)])
+        return Query.boolean_query(self._scores(text))
 
     def frequencies(self, terms: Sequence[Term]) -> tuple[int, list[int]]:
         """The number of documents, and how many hold each term, deleted or not as in BM25."""
@@ -100,39 +99,43 @@ class Compiler:
 
     def _frequency(self, term: Term) -> int:
         assert self._searcher is not None
-        name = engine_field(term.field, term.part)
-        return self._searcher.doc_freq(name, term.term) if self._has(term.field, term.part) else 0
+        name = self._name(term.field, term.part)
+        return self._searcher.doc_freq(name, term.term) if name else 0
 
-    def _scores(self, text: Text) -> list[Query]:
-        """Its terms, without the commonest characters, which take long to read and tell little."""
-        terms: list[Term] = []
-        costly: list[Term] = []
-        for term in text.scores:
-            is_costly = term.part in ("units", "sounds") or len(term.term) == 1
-            (costly if is_costly else terms).append(term)
-        if self._searcher is not None and self._searcher.num_docs * len(costly) > MOST_POSTINGS:
-            spent, frequencies = 0, list(map(self._frequency, costly))
-            rarest_first = sorted(zip(frequencies, costly, strict=True), key=lambda item: item[0])
-            costly = []
-            for frequency, term in rarest_first:
-                if spent and spent + frequency > MOST_POSTINGS:
-                    break
-                spent += frequency
-                costly.append(term)
-        return list(map(self.compile, terms + costly))
+    def _scores(self, text: Text) -> list[tuple[Occur, Query]]:
+        schema, terms, name_of = self._schema, self._telling(text.scores), self._name
+        should, term_query, boost_query = Occur.Should, Query.term_query, Query.boost_query
+        return [
+            (should, boost_query(term_query(schema, name, term.term, "freq"), term.boost))
+            for term in terms
+            if (name := name_of(term.field, term.part))
+        ]
 
-    def _has(self, field: str, part: Part) -> bool:
-        """Whether the schema has a part of a field. That of an older index lacks some."""
-        if part == "value":
-            return True
-        name = engine_field(field, part)
-        if name not in self._known:
+    def _telling(self, terms: list[Term]) -> list[Term]:
+        """Without the commonest characters and syllables, which take long and tell little."""
+        if self._searcher is None or self._searcher.num_docs * len(terms) <= MOST_POSTINGS:
+            return terms
+        kept = [term for term in terms if term.part not in _COMMON_PARTS]
+        costly = [(self._frequency(term), term) for term in terms if term.part in _COMMON_PARTS]
+        spent = 0
+        for frequency, term in sorted(costly, key=itemgetter(0)):
+            if spent and spent + frequency > MOST_POSTINGS:
+                break
+            spent += frequency
+            kept.append(term)
+        return kept
+
+    def _name(self, field: str, part: Part) -> str:
+        """The engine's name for a part of a field. It is empty if an older schema lacks that."""
+        if (name := self._names.get((field, part))) is None:
+            name = engine_field(field, part)
             try:
-                Query.term_query(self._schema, name, 0 if part == "local" else "")
-                self._known[name] = True
+                if part != "value":
+                    Query.term_query(self._schema, name, 0 if part == "local" else "")
             except ValueError:
-                self._known[name] = False
-        return self._known[name]
+                name = ""
+            self._names[field, part] = name
+        return name
 
     def _one_of(self, name: str, values: Sequence[Value]) -> Query:
         if len(values) > _LARGEST_UNION:

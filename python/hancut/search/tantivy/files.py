@@ -14,7 +14,7 @@ from contextlib import AbstractContextManager, contextmanager, nullcontext, supp
 from functools import cached_property
 from pathlib import Path
 
-from .folder import SETTINGS
+from .folder import SETTINGS, read_small
 from .windows import IS_WINDOWS, Copies, locked
 
 _COMMIT = "meta.json"
@@ -63,8 +63,7 @@ class Files:
         """The content of `meta.json`."""
         while True:
             try:
-                with open(self._commit, "rb", buffering=0) as file:
-                    return file.read()
+                return read_small(self._commit)
             except PermissionError:
                 # Another user's writer may be about to call `share`.
                 if not 0 <= time.time() - os.stat(self._commit).st_mtime < _SHARING_SECONDS:

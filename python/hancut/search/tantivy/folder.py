@@ -32,6 +32,8 @@ _WITHOUT_DOCUMENTS = re.compile(
     r"settings\.zip|(hancut|meta|\.managed)\.json|\.tantivy-\w+\.lock|\.tmp\w{6}"
 )
 
+_BLOCK_BYTES = 1 << 14
+
 
 class Reporting:
     """A block whose failures, of the disk or of tantivy with its `ValueError`, become ours."""
@@ -47,6 +49,18 @@ class Reporting:
         failed = isinstance(error, OSError | ValueError) or type(error).__name__ == "PanicException"
         if failed and not isinstance(error, HancutError):
             raise SearchIndexError(f"{self._problem}: {error}") from error
+
+
+def read_small(path: str) -> bytes:
+    """The content of a file that each search reads, in half the time that `open` takes."""
+    file = os.open(path, os.O_RDONLY | getattr(os, "O_BINARY", 0))
+    try:
+        content = b""
+        while len(block := os.read(file, _BLOCK_BYTES)) == _BLOCK_BYTES:
+            content += block
+        return content + block
+    finally:
+        os.close(file)
 
 
 class Generation(NamedTuple):
@@ -67,6 +81,7 @@ class Folder(ForkAware):
     def __init__(self, path: str | os.PathLike[str]) -> None:
         self.path = Path(path).absolute()
         self._manifest = os.fspath(self.path / _MANIFEST)
+        self._latest: tuple[bytes, Generation] | None = None
         if _is_address(os.fspath(path)):
             raise SearchIndexError(
                 "that is a server's address, not a folder: use https://HOST:9200/INDEX in a "
@@ -105,10 +120,13 @@ class Folder(ForkAware):
     def current(self) -> Generation:
         """The generation in use."""
         try:
-            with patiently(lambda: open(self._manifest, "rb", buffering=0)) as file:
-                manifest = json.loads(file.read().decode())
-            check_version(manifest["format"], self.path)
-            return Generation(operator.index(manifest["generation"]), manifest["token"])
+            content, latest = patiently(lambda: read_small(self._manifest)), self._latest
+            if latest is None or latest[0] != content:
+                manifest = json.loads(content.decode())
+                check_version(manifest["format"], self.path)
+                generation = Generation(operator.index(manifest["generation"]), manifest["token"])
+                latest = self._latest = content, generation
+            return latest[1]
         except (FileNotFoundError, NotADirectoryError):
             raise SearchIndexError(f"there is no hancut index at {self.path}") from None
         except (ValueError, KeyError, TypeError) as error:

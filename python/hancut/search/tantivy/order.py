@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import accumulate, islice
 from typing import Any, NamedTuple, Protocol
 
-from tantivy import DocAddress, Query
+from tantivy import DocAddress, Query, Searcher
 
 from hancut.search._documents import read_id
 from hancut.search._settings import Settings
@@ -16,6 +16,8 @@ from hancut.search.query.plan import Bool, Node, OneOf, Phrase, Text
 from .compiler import Compiler
 
 _WINDOWS = 10, 32, 128
+_MOST_AT_ONCE = 1_500_000
+"""Up to this product of documents and scoring terms, one search of every match is the quickest."""
 
 
 class Found(NamedTuple):
@@ -35,6 +37,7 @@ class Source(Protocol):
 
     settings: Settings
     compiler: Compiler
+    searcher: Searcher
 
     def top(self, query: Query, limit: int, **options: Any) -> list[Found]:
         """The first matches."""
@@ -46,9 +49,13 @@ class Source(Protocol):
 def by_score(source: Source, plan: Node, start: int, stop: int) -> list[tuple[float, Any]]:
     """The score and document of the hits from `start` up to `stop`.
 
-    tantivy skips postings only in a plain union of terms. So a text's terms are first searched
-    alone: those of their best documents that the plan matches are the plan's best too.
+    tantivy skips postings only in a plain union of terms. So in a large index a text's terms are
+    first searched alone: those of their best documents that the plan matches are its best too.
     """
+    text, searcher = _only_text(plan), source.searcher
+    if text is None or searcher.num_docs * len(text.scores) <= _MOST_AT_ONCE:
+        best = searcher.search(source.compiler.compile(plan), stop, False).hits
+        return [(score, source.document(address)) for score, address in best[start:]]
     loaded: dict[tuple[int, int], dict[str, Any]] = {}
 
     def load(found: Found) -> dict[str, Any]:
@@ -56,7 +63,7 @@ def by_score(source: Source, plan: Node, start: int, stop: int) -> list[tuple[fl
             loaded[found.place] = source.document(found.address)
         return loaded[found.place]
 
-    hits = list(islice(_best_of_terms(source, plan, load), stop))
+    hits = list(islice(_best_of_terms(source, plan, text, load), stop))
     if len(hits) < stop:
         # Sums differ in their last digit from one query to another, which could reorder a tie.
         # Every page is therefore cut from this same sequence.
@@ -68,11 +75,8 @@ def by_score(source: Source, plan: Node, start: int, stop: int) -> list[tuple[fl
 
 
 def _best_of_terms(
-    source: Source, plan: Node, load: Callable[[Found], dict[str, Any]]
+    source: Source, plan: Node, text: Text, load: Callable[[Found], dict[str, Any]]
 ) -> Iterator[Found]:
-    text = _only_text(plan)
-    if text is None:
-        return
     terms = source.compiler.scores(text)
     seen: set[tuple[int, int]] = set()
     for size in _WINDOWS:

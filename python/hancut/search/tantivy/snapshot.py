@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
@@ -29,19 +28,21 @@ _BUCKETS = 60_000  # tantivy refuses to return more than 65,000.
 _EVERY_VALUE = 2**32 - 1  # A segment that left values out would make the counts wrong.
 
 
-@contextmanager
-def _searching() -> Iterator[None]:
-    with Reporting("tantivy could not run the search"):
-        try:
-            yield
-        except ValueError as error:
-            if "max expansions" in str(error) or "regex exceeds size limit" in str(error):
-                raise LimitError(
-                    f"a term with a * is too long, or fits too many: {error}"
-                ) from None
-            if "memory limit" in str(error):
-                raise LimitError(f"a facet has too many values to count: {error}") from None
-            raise
+class _Searching(Reporting):
+    """A block in which tantivy's own limits become ours too."""
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if error is None:
+            return
+        message = str(error) if type(error) is ValueError else ""
+        if "max expansions" in message or "regex exceeds size limit" in message:
+            raise LimitError(f"a term with a * is too long, or fits too many: {error}") from None
+        if "memory limit" in message:
+            raise LimitError(f"a facet has too many values to count: {error}") from None
+        super().__exit__(kind, error, traceback)
+
+
+_SEARCHING = _Searching("tantivy could not run the search")
 
 
 class Snapshot:
@@ -65,20 +66,20 @@ class Snapshot:
         limit = min(page.limit, len(self) - page.offset)
         if limit <= 0:
             return []
-        with _searching():
+        with _SEARCHING:
             if page.sort or page.weight:
                 return Sorter(self, plan, replace(page, limit=limit)).hits()
             return by_score(self, plan, page.offset, page.offset + limit)
 
     def count(self, plan: Node) -> int:
         """How many documents match."""
-        with _searching():
+        with _SEARCHING:
             return self.compiler.count(unranked(plan))
 
     def facets(self, plan: Node, sizes: Mapping[str, int]) -> dict[str, list[tuple[Value, int]]]:
         """The commonest values of some fields among the matches, the lesser first in a tie."""
         facets = {}
-        with _searching():
+        with _SEARCHING:
             query = self.compiler.compile(unranked(plan))
             for name, size in sizes.items():
                 terms = {
@@ -95,12 +96,12 @@ class Snapshot:
 
     def frequencies(self, terms: Sequence[Term]) -> tuple[int, list[int]]:
         """The number of documents, and how many of them hold each term."""
-        with _searching():
+        with _SEARCHING:
             return self.compiler.frequencies(terms)
 
     def ids(self, prefix: str, plan: Node) -> Iterator[str]:
         """The ids of the matches that start with `prefix`, in order."""
-        with _searching():
+        with _SEARCHING:
             query = self.compiler.compile(plan)
             terms = self.searcher.terms_with_prefix(ID, prefix, filter_query=query)
         return iter(sorted(term for term, documents in terms if documents))
@@ -108,19 +109,17 @@ class Snapshot:
     def documents(self) -> Iterator[dict[str, Any]]:
         """Every stored document."""
         for offset in range(0, len(self), _SCAN_STEP):
-            for _, address in self.top(Query.all_query(), _SCAN_STEP, offset=offset):
-                yield self.document(address)
+            with _SEARCHING:
+                for _, address in self.top(Query.all_query(), _SCAN_STEP, offset=offset):
+                    yield self.document(address)
 
     def top(self, query: Query, limit: int, **options: Any) -> list[Found]:
         """The first matches."""
-        with _searching():
-            hits = self.searcher.search(query, limit, count=False, **options).hits
-        return list(map(Found._make, hits))
+        return list(map(Found._make, self.searcher.search(query, limit, False, **options).hits))
 
     def document(self, address: tantivy.DocAddress) -> dict[str, Any]:
         """The stored document at an address."""
-        with _searching():
-            source, *stored = self.searcher.doc(address).get_all(SOURCE)
-            if stored not in ([checksum(source)], []):  # 0.1.0 stored none.
-                raise DamageError("a stored document")
-            return load(source)
+        stored = self.searcher.doc(address).get_all(SOURCE)
+        if stored[-1] != checksum(stored[0]) and len(stored) > 1:  # 0.1.0 stored none.
+            raise DamageError("a stored document")
+        return load(stored[0])

@@ -5,9 +5,9 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from heapq import nlargest
 from itertools import groupby
-from typing import Any, Protocol, TypeAlias
+from typing import Any, TypeAlias
 
-from tantivy import Order, Searcher
+from tantivy import Order
 
 from hancut.search._documents import field_values, read_id
 from hancut.search._fields import engine_field
@@ -15,8 +15,7 @@ from hancut.search._index import BY_SCORE, Page, SortKey
 from hancut.search._weights import MOST, Weight
 from hancut.search.query.plan import Bool, Exists, Node, OneOf, Range
 
-from . import order
-from .order import Found, unranked
+from .order import Found, Source, unranked
 
 Place: TypeAlias = tuple[int, int]
 
@@ -24,12 +23,6 @@ _BY_ID = SortKey("id", False)
 _FIRST_WINDOW = 500
 _SAME_SCORE = 1e-6
 """Scores this close are a tie: the order in which tantivy adds terms up changes the last digit."""
-
-
-class Source(order.Source, Protocol):
-    """The committed documents of an index."""
-
-    searcher: Searcher
 
 
 class Sorter:
