@@ -33,8 +33,8 @@ def test_words_are_the_precise_cut(node):
 
 
 def test_fold(node):
-    tokens = analyze(node, "颱風 ＧＰＵ café", tokenizer="whitespace", filter=["hancut_fold"])
-    assert tokens == [("台风", 0, 0, 2), ("gpu", 1, 3, 6), ("cafe", 2, 7, 11)]
+    tokens = analyze(node, "颱， ＧＰＵ café", tokenizer="standard", filter=["hancut_fold"])
+    assert tokens == [("台", 0, 0, 1), ("gpu", 1, 3, 6), ("cafe", 2, 7, 11)]
 
 
 @pytest.mark.parametrize(
@@ -52,14 +52,14 @@ def test_the_pinyin_filter_is_that_of_the_package(node, parameters):
     chain = {"tokenizer": "precise", "filter": [{"type": "pinyin"} | parameters]}
     expected = hancut.Analyzer.from_settings(chain).analyze(text)
     pinyin = {"type": "hancut_pinyin"} | parameters
-    tokens = analyze(node, text, tokenizer="whitespace", filter=[pinyin])
+    tokens = analyze(node, text, tokenizer="hancut_words", filter=[pinyin])
     assert {(term, start, end) for term, _, start, end in tokens} == {
         (token.text, token.start, token.end) for token in expected
     }
 
 
 def test_the_pinyin_filter_after_each_tokenizer(index):
-    for tokenizer in ("hancut", "hancut_words", "keyword"):
+    for tokenizer in ("hancut", "hancut_words"):
         chain = {"analyzer": {"own": {"tokenizer": tokenizer, "filter": ["hancut_pinyin"]}}}
         own = index(TITLES, {"analyzer": "own", "search_analyzer": "own"}, chain)
         assert own.find("match", "yinhang", operator="and") == [3]

@@ -34,7 +34,7 @@ fn pieces_give_the_tokens_of_the_whole() {
     let parts = "中华人民共和国|颱風過後|研究生命的起源|山间小筑|电脑|的|哈|，|。|…| |\n|𠮷|😀|𝐚|a|a1|xian|\
                  ㍿|3.14|https://example.com/a|🇨🇳|カタ";
     let parts: Vec<_> = parts.split('|').collect();
-    let pairs = [["user_words", "山间小筑"], ["synonyms", "电脑,计算机"]];
+    let pairs = [["user_words", "山间小筑"], ["synonyms", "电脑,笔电"]];
     let options =
         Options::new(Path::new(""), None, pairs.map(|pair| pair.map(String::from))).unwrap();
     let model = Model::from_bytes(hancut_data::MODEL).unwrap();

@@ -3,7 +3,7 @@
 //! Such a field stores every path through its stream, so each path is one whole term.
 
 use super::piece::{Type, Writer, append};
-use super::pinyin::ways_to_read;
+use super::pinyin::{Way, ways_to_read};
 use crate::analysis::{Analyzer, Filtered, UnitKind};
 use crate::pinyin::Syllable;
 use crate::search::sounds::Sounds;
@@ -32,17 +32,21 @@ pub(super) fn for_index(analyzer: &Analyzer, text: &Filtered, writer: Writer) {
 pub(super) fn for_search(analyzer: &Analyzer, text: &Filtered, writer: Writer) {
     let mut spellings = spellings(analyzer, text);
     let runs = Vec::from_iter(text.units().iter().filter(|unit| unit.kind == UnitKind::Letters));
-    for run in &runs {
+    let ways = runs.iter().rev().flat_map(|run| {
         let typed = to_string(&text.text()[run.span.range()]);
-        for way in ways_to_read(text, run).into_iter().take(MAX_PATHS) {
-            let others = [&typed, &way.terms.concat(), way.initials.as_ref().unwrap_or(&typed)];
-            let mut spelling = spellings[0].clone();
-            for (path, other) in spelling.0.iter_mut().zip(others) {
-                let at = path.rfind(&typed).expect("each spelling has the letters");
-                path.replace_range(at..at + typed.len(), other);
-            }
-            spellings.push(spelling);
+        ways_to_read(text, run).into_iter().map(move |way| (typed.clone(), way))
+    });
+    // Most parses spell the letters as they are.
+    let differs =
+        |(typed, way): &(String, Way)| way.initials.is_some() || way.terms.concat() != *typed;
+    for (typed, way) in ways.filter(differs).take(MAX_PATHS) {
+        let others = [&way.terms.concat(), way.initials.as_ref().unwrap_or(&typed)];
+        let mut spelling = spellings[0].clone();
+        for (path, other) in spelling.0[1..].iter_mut().zip(others) {
+            let at = path.rfind(&typed).expect("each spelling has the letters");
+            path.replace_range(at..at + typed.len(), other);
         }
+        spellings.push(spelling);
     }
     write(text, spellings, !runs.is_empty(), writer);
 }

@@ -10,6 +10,8 @@ use crate::text::{Span, to_string};
 const MAX_PATHS: f32 = 512.0;
 /// The most terms on the ways to read a query's letters, below the servers' limit on clauses.
 const MAX_TERMS: usize = 600;
+/// No Latin word is sought inside a longer run of letters, since each place costs a parse.
+const MAX_MIXED: usize = 40;
 
 /// Each reading of a character and its first letter. Other units stay as they are.
 pub(super) fn for_index(analyzer: &Analyzer, text: &Filtered, mut writer: Writer) {
@@ -99,7 +101,7 @@ pub(super) fn ways_to_read(text: &Filtered, unit: &Unit) -> Vec<Way> {
     let is_pinyin = split(letters).is_some();
     let is_word =
         |span: Span| !is_pinyin || span.len() > 1 && split(&letters[span.range()]).is_none();
-    let mut parses = parses(letters, is_open, is_word);
+    let mut parses = parses(letters, is_open, |span| letters.len() <= MAX_MIXED && is_word(span));
     parses.sort_by_key(|parse| has(parse, Typed::Latin));
 
     let mut ways = Vec::new();

@@ -43,8 +43,8 @@ public final class Engine implements AutoCloseable {
    *
    * @param folder where the files are; none may lie outside it
    * @param settings any of {@code model}, {@code user_dict}, {@code user_words}, {@code stopwords},
-   *     {@code stopwords_path}, {@code synonyms}, {@code synonyms_path}, {@code readings} and {@code
-   *     readings_path}
+   *     {@code stopwords_path}, {@code synonyms}, {@code synonyms_path}, {@code readings} and
+   *     {@code readings_path}
    * @throws IllegalArgumentException if a setting or a file is faulty
    */
   public Engine(Path folder, Map<String, List<String>> settings) {

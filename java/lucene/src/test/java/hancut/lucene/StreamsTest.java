@@ -90,7 +90,7 @@ public class StreamsTest extends BaseTokenStreamTestCase {
     try (Analyzer analyzer = new HancutAnalyzer(Stream.HANCUT)) {
       int each = tokens(analyzer, sign).size();
       assertTrue(each > 3);
-      assertEquals(20_000 * each, tokens(analyzer, (sign + " ").repeat(20_000)).size());
+      assertEquals(20_000 * each, tokens(analyzer, (sign + "，").repeat(20_000)).size());
     }
   }
 
