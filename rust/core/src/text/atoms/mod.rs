@@ -103,7 +103,8 @@ impl Atoms {
                 at = grapheme_end(text, at - 1);
             }
             if at < text.len() {
-                let (symbol, length) = first_atom(&text[at..]);
+                let rest = &text[at..];
+                let (symbol, length) = word::scan_plain(rest).unwrap_or_else(|| first_atom(rest));
                 (self.symbols[count], self.starts[count]) = (symbol, at as u32);
                 (count, at) = (count + 1, at + length);
             }

@@ -2,9 +2,25 @@
 
 use super::grapheme_end;
 use crate::text::fold::narrow;
-use crate::text::kind::{Kind, is_ascii_letter};
+use crate::text::kind::{Kind, is_ascii_letter, is_common_han};
 use crate::text::symbol::{self, Symbol};
 use crate::text::{MAX_TOKEN_LENGTH, to_char};
+
+/// [`scan`] for the commonest case: ASCII letters before something that can neither join them to
+/// more nor make them the start of an address.
+#[inline(always)]
+pub fn scan_plain(text: &[u32]) -> Option<(Symbol, usize)> {
+    let text = &text[..text.len().min(MAX_TOKEN_LENGTH)];
+    let length = text.iter().position(|&code| !is_ascii_letter(code))?;
+    let next = text[length];
+    let ends = is_common_han(next) || matches!(to_char(next), ' ' | '(' | ')' | '，' | '。' | '）');
+    match length {
+        _ if !ends => None,
+        0 => None,
+        1 => Some(((text[0] | 0x20) as Symbol, 1)),
+        _ => Some((symbol::LETTERS, length)),
+    }
+}
 
 /// The symbol and the length of the word or number that `text` begins with.
 pub fn scan(text: &[u32]) -> (Symbol, usize) {
@@ -88,4 +104,24 @@ pub fn may_split_word(word: &[u32], at: usize) -> bool {
             && !(at > 0 && is_digit(at - 1) && is_digit(at + 1))
     };
     separates(at) || separates(at - 1)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::text::atoms::first_atom;
+
+    #[test]
+    fn the_quick_scan_agrees_with_the_rules() {
+        let alphabet = crate::text::from_str("aaaZww ()，。）中.@:/1+\u{301}");
+        let (mut random, mut quick) = (fastrand::Rng::with_seed(3), 0);
+        for _ in 0..20_000 {
+            let text = Vec::from_iter((0..8).map(|_| alphabet[random.usize(..alphabet.len())]));
+            if let Some(found) = scan_plain(&text) {
+                assert_eq!(found, first_atom(&text), "{text:?}");
+                quick += 1;
+            }
+        }
+        assert!(quick > 1000);
+    }
 }
