@@ -41,7 +41,7 @@ pub fn corpus(text: &str, format: Option<Format>) -> Corpus {
 pub fn train(corpus: Corpus, method: Method) -> Result<Model> {
     let (hmm, perceptron) = Default::default();
     let options = model::Options { method, hmm, perceptron, min_bigram_count: 1, threads: 1 };
-    model::train(Some(corpus), &[], None, &options, &mut |_| Ok(()))
+    model::train(Some(corpus), &[], Default::default(), None, &options, &mut |_| Ok(()))
 }
 
 /// Trains a tagger on one thread.

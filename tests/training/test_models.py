@@ -55,6 +55,35 @@ def test_word_lists(tmp_path, fixtures):
         hancut.train(words=[], method="fmm")
 
 
+OWN = {
+    "perceptron_corpus": ["马丁靴 女 冬", "雪地靴 男"] * 20,
+    "perceptron_lists": [["马丁靴", "雪地靴"]],
+}
+
+
+def test_what_only_the_perceptron_reads_leaves_the_other_methods_alone(fixtures, model):
+    taught = hancut.train(fixtures / "corpus.txt", **OWN)
+    assert Segmenter(taught).cut("马丁靴女冬") == ["马丁靴", "女", "冬"]
+    assert Segmenter(model).cut("马丁靴女冬") != ["马丁靴", "女", "冬"]
+    text = TEXT + "马丁靴女冬"
+    for method in "hmm", "bimm", "graph", "hybrid":
+        assert Segmenter(taught, method).nbest(text, 5) == Segmenter(model, method).nbest(text, 5)
+    assert Segmenter(taught).cut(text, "all") == Segmenter(model).cut(text, "all")
+    with pytest.raises(ValueError, match="hybrid does not read perceptron_corpus"):
+        hancut.train(fixtures / "corpus.txt", "hybrid", **OWN)
+
+
+def test_going_on_keeps_the_words_that_only_the_perceptron_knows():
+    rng = random.Random(0)
+    letters = [chr(code) for code in range(0x4E00, 0x4E40)]
+    words = ["".join(rng.choices(letters, k=3)) for _ in range(400)]
+    corpus = [[rng.choice(words[:300] + letters) for _ in range(6)] for _ in range(300)]
+    first = hancut.train(corpus, perceptron_lists=[words], min_count=1000)
+    later = Segmenter(hancut.train(["我 爱"], base=first))
+    unseen = [[letters[0], word, letters[1]] for word in words[300:]]
+    assert sum(later.cut("".join(cut)) == cut for cut in unseen) > 90
+
+
 def test_pruning(fixtures):
     whole = hancut.train(fixtures / "corpus.txt", "hybrid")
     fewer_pairs = hancut.train(fixtures / "corpus.txt", "hybrid", min_bigram_count=2)

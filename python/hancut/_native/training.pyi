@@ -55,6 +55,8 @@ class Corpus:
 def train(
     corpus: Corpus | None,
     lists: _Lists,
+    perceptron_corpus: Corpus | None,
+    perceptron_lists: _Lists,
     base: Model | None,
     options: Mapping[str, object],
     report: _Report,

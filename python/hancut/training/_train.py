@@ -30,6 +30,8 @@ def train(
     *,
     words: WordList | None = None,
     word_lists: Iterable[WordList] = (),
+    perceptron_corpus: Corpus | None = None,
+    perceptron_lists: Iterable[WordList] = (),
     base: Model | StrPath | None = None,
     format: str | None = None,
     encoding: str = "utf-8",
@@ -48,6 +50,8 @@ def train(
     `method` is "perceptron" (the default), "hmm", "fmm", "bmm", "bimm", "graph" or "hybrid".
     A perceptron model serves all of them. `words` is a dictionary file, or words or rows of
     (word, frequency, tag); `word_lists` are several of those. `base` is a model to go on from.
+    Only the perceptron reads `perceptron_corpus` and `perceptron_lists`, which add nothing to the
+    model's dictionary.
 
     Words and word pairs seen fewer than `min_count` and `min_bigram_count` times are left out.
     `epochs`, `margin`, `prune` and `seed` are the perceptron's. `settings` are the HMM's: `order`,
@@ -73,9 +77,13 @@ def train(
         "prune": whole("prune", prune, 0, 127),
         "threads": thread_count(threads),
     }
-    source = None if corpus is None else open_corpus(corpus, format, encoding)
+    source, own_source = (
+        None if given is None else open_corpus(given, format, encoding)
+        for given in (corpus, perceptron_corpus)
+    )
+    own_lists = read_word_lists(None, perceptron_lists, encoding)
     with reporter("training", progress) as report:
-        return Model(training.train(source, lists, base, options, report))
+        return Model(training.train(source, lists, own_source, own_lists, base, options, report))
 
 
 @public("hancut.training")

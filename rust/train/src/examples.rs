@@ -44,13 +44,15 @@ pub struct Examples {
     pub(crate) symbols: Vec<Symbol>,
     pub(crate) tags: Vec<u8>,
     pub(crate) sentences: Vec<Range<usize>>,
+    /// How many of the sentences, from the first on, give the lexicon its counts.
+    pub(crate) counted: usize,
     speller: Speller,
 }
 
 impl Default for Examples {
     fn default() -> Self {
         let (symbols, tags) = (vec![BLANK; CONTEXT], vec![S as u8; CONTEXT]);
-        Self { symbols, tags, sentences: Vec::new(), speller: Speller::default() }
+        Self { symbols, tags, sentences: Vec::new(), counted: 0, speller: Speller::default() }
     }
 }
 
@@ -69,6 +71,14 @@ impl Examples {
             self.symbols.extend([BLANK; CONTEXT]);
             self.tags.extend([S as u8; CONTEXT]);
         }
+    }
+
+    /// Adds the sentences of `more`.
+    pub(crate) fn append(&mut self, more: &Self) {
+        let shift = self.symbols.len();
+        self.symbols.extend_from_slice(&more.symbols);
+        self.tags.extend_from_slice(&more.tags);
+        self.sentences.extend(more.sentences.iter().map(|old| old.start + shift..old.end + shift));
     }
 
     /// The words of one of the sentences.

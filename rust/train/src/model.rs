@@ -39,12 +39,23 @@ pub struct Options {
     pub threads: usize,
 }
 
+/// What the perceptron alone learns from. It adds no word and no count to the lexicon, so made-up
+/// text and rough lists leave the other methods as they are.
+#[derive(Default)]
+pub struct PerceptronData {
+    /// More sentences.
+    pub corpus: Option<Corpus>,
+    /// More word lists.
+    pub lists: Vec<WordList>,
+}
+
 type Vocabulary<'a> = HashMap<&'a [Symbol], u64>;
 
 /// Trains on a corpus, word lists or both, and adds to what `base` knows.
 pub fn train(
     corpus: Option<Corpus>,
     lists: &[WordList],
+    own: PerceptronData,
     base: Option<&Model>,
     options: &Options,
     progress: Progress,
@@ -57,8 +68,21 @@ pub fn train(
             "{name} needs a corpus; from words alone, train fmm, bmm, bimm, graph or hybrid"
         )));
     }
-    let (tallies, examples) =
+    if method != Method::Perceptron && (own.corpus.is_some() || !own.lists.is_empty()) {
+        let name = method.name();
+        return Err(Error::Argument(format!(
+            "{name} does not read perceptron_corpus or perceptron_lists; train a perceptron"
+        )));
+    }
+    let (tallies, mut examples) =
         corpus.map(|corpus| read(corpus, options, progress)).transpose()?.unwrap_or_default();
+    examples.counted = examples.sentences.len();
+    if let Some(corpus) = own.corpus {
+        let more = corpus.fold(1, progress, Examples::default, |more, sentence| {
+            more.push(sentence.words());
+        })?;
+        more.iter().for_each(|more| examples.append(more));
+    }
     let mut vocabulary = Vocabulary::new();
     for (word, count) in tallies.iter().flat_map(Tally::words) {
         *vocabulary.entry(word).or_default() += count;
@@ -67,7 +91,8 @@ pub fn train(
     let mut writer = Writer::default();
     if method == Method::Perceptron {
         let progress = &mut |share| progress(Stage::Working(share));
-        perceptron::train(&examples, lists, base, &options.perceptron, progress, &mut writer)?;
+        let options = &options.perceptron;
+        perceptron::train(&examples, lists, &own.lists, base, options, progress, &mut writer)?;
     } else {
         lexicon(&vocabulary, lists, base, options.perceptron.min_count).write(&mut writer)?;
     }

@@ -6,6 +6,9 @@ use super::{BOUNDARY, Header, MAX_STATES, Settings, State, Tallies};
 use crate::storage::Writer;
 use crate::{Error, Result};
 
+/// A trigram is rare if it was seen fewer times than this.
+const RARE_TRIGRAM: u64 = 10;
+
 /// How often each three states came in a row, and how often each state emitted each observation.
 #[derive(Clone, Debug, Default)]
 pub struct Counts {
@@ -48,6 +51,14 @@ impl Counts {
             });
         }
         Ok(())
+    }
+
+    /// Forgets the first state of each rare trigram, which leaves the count of every pair as it is.
+    pub fn merge_rare_trigrams(&mut self) {
+        for ([first, second, third], count) in std::mem::take(&mut self.trigrams) {
+            let first = if count < RARE_TRIGRAM { BOUNDARY } else { first };
+            *self.trigrams.entry([first, second, third]).or_default() += count;
+        }
     }
 
     /// Writes the sections that start with `name`.

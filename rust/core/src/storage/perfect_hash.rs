@@ -7,6 +7,8 @@ use crate::storage::{Array, Sections, Writer, damaged};
 use crate::{Error, Result};
 
 const KEYS_PER_BUCKET: usize = 3;
+/// How many slots the very hottest keys can choose among.
+const HOT_SLACK: usize = 512;
 const GOLDEN: u64 = 0x9E37_79B9_7F4A_7C15;
 
 /// Scatters the bits of a key. No two keys give the same value.
@@ -52,7 +54,15 @@ impl PerfectHash {
 
     /// Writes the section `name` for distinct keys that have been through [`mix`].
     /// Returns each key's slot, and the number of slots.
-    pub fn build(writer: &mut Writer, name: &str, hashes: &[u64]) -> Result<(Vec<u32>, usize)> {
+    ///
+    /// The first `hot` keys are those most often asked for, in that order. Most of them get the
+    /// first slots, so that they share cache lines and pages.
+    pub fn build(
+        writer: &mut Writer,
+        name: &str,
+        hashes: &[u64],
+        hot: usize,
+    ) -> Result<(Vec<u32>, usize)> {
         let mut sorted = hashes.to_vec();
         sorted.sort_unstable();
         if sorted.windows(2).any(|pair| pair[0] == pair[1]) {
@@ -61,7 +71,10 @@ impl PerfectHash {
         let bucket_count = hashes.len() / KEYS_PER_BUCKET + 1;
         let bucket = |hash: u64| reduce(hash, bucket_count);
         let mut buckets: Vec<_> = sorted.chunk_by(|&a, &b| bucket(a) == bucket(b)).collect();
-        buckets.sort_by_key(|keys| std::cmp::Reverse(keys.len()));
+        // The rank of each bucket's hottest key.
+        let mut ranks = vec![usize::MAX; bucket_count];
+        (0..hot).rev().for_each(|rank| ranks[bucket(hashes[rank])] = rank);
+        buckets.sort_by_key(|keys| (ranks[bucket(keys[0])], std::cmp::Reverse(keys.len())));
 
         let mut pilots = vec![0; bucket_count];
         let mut slot_count = hashes.len();
@@ -69,7 +82,12 @@ impl PerfectHash {
             slot_count += slot_count / 64 + 1;
             let mut taken = vec![false; slot_count];
             let placed = buckets.iter().all(|keys| {
-                let pilot = (0..=u16::MAX).find(|&pilot| claim(keys, pilot, &mut taken));
+                let rank = ranks[bucket(keys[0])];
+                let early = hashes.get(rank).into_iter().flat_map(|&hottest| {
+                    let limit = rank + rank / 4 + HOT_SLACK;
+                    (0..=u16::MAX).filter(move |&pilot| steer(hottest, pilot, slot_count) < limit)
+                });
+                let pilot = early.chain(0..=u16::MAX).find(|&pilot| claim(keys, pilot, &mut taken));
                 pilot.inspect(|&pilot| pilots[bucket(keys[0])] = pilot).is_some()
             });
             if placed {
@@ -102,7 +120,8 @@ mod tests {
     fn each_key_has_a_slot_of_its_own() {
         for size in [0, 1, 2, 7, 5000] {
             let (hashes, mut writer) = (Vec::from_iter((0..size).map(mix)), Writer::default());
-            let (mut slots, count) = PerfectHash::build(&mut writer, "pilots", &hashes).unwrap();
+            let (mut slots, count) =
+                PerfectHash::build(&mut writer, "pilots", &hashes, hashes.len() / 8).unwrap();
             let stored = PerfectHash::load(&writer.finish().unwrap(), "pilots", count).unwrap();
             assert!(hashes.iter().zip(&slots).all(|(&hash, &at)| stored.slot(hash) == at as usize));
             assert!((size..size + 100).all(|stranger| stored.slot(mix(stranger)) < count));
@@ -114,6 +133,6 @@ mod tests {
 
     #[test]
     fn equal_hashes_are_refused() {
-        assert!(PerfectHash::build(&mut Writer::default(), "pilots", &[5, 9, 5]).is_err());
+        assert!(PerfectHash::build(&mut Writer::default(), "pilots", &[5, 9, 5], 0).is_err());
     }
 }

@@ -113,7 +113,8 @@ impl Tagger {
 
     /// Builds a tagger. A word whose counts are all 0 comes from a list, with its tag there.
     ///
-    /// `prune` leaves out the unknown words whose only tag would be guessed anyway.
+    /// `prune` leaves out the unknown words whose only tag would be guessed anyway, and the rare
+    /// triples of states if the order is 1.
     pub fn from_counts(
         mut counts: Counts,
         settings: Settings,
@@ -123,6 +124,9 @@ impl Tagger {
         let mut writer = Writer::default();
         writer.put_json("tagger.options", options);
         Guesser::write(&mut writer, &counts.emissions, tag_count(&counts.states));
+        if prune && settings.order == 1 {
+            counts.merge_rare_trigrams();
+        }
         counts.write(&mut writer, NAME, settings)?;
         let whole = Self::new(writer.finish()?)?;
         if !prune {
@@ -221,6 +225,18 @@ impl Tagger {
     /// Whether the corpus had this word often enough for it to count as known.
     pub fn knows(&self, word: &[Symbol]) -> bool {
         self.is_known(self.hmm.emissions().get(word))
+    }
+
+    /// The share of a word's uses in the corpus that had a `wanted` tag. A word that only a list
+    /// has counts as used once, and an unknown word has a share of 0.
+    pub fn share(&self, word: &[Symbol], wanted: impl Fn(&str) -> bool) -> f32 {
+        let (mut part, mut all) = (0.0, 0.0);
+        for (state, count) in self.hmm.emissions().get(word).iter() {
+            let count = count.max(1) as f32;
+            all += count;
+            part += if wanted(self.tag_name(state)) { count } else { 0.0 };
+        }
+        part / f32::max(all, 1.0)
     }
 
     #[inline]

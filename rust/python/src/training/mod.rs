@@ -89,6 +89,8 @@ struct ModelOptions {
 fn train(
     corpus: Option<&PyCorpus>,
     lists: Vec<Listing<'_>>,
+    perceptron_corpus: Option<&PyCorpus>,
+    perceptron_lists: Vec<Listing<'_>>,
     base: Option<&PyModel>,
     options: ModelOptions,
     report: &Bound<'_, PyAny>,
@@ -116,8 +118,12 @@ fn train(
     };
     let (corpus, lists, base) =
         (corpus.map(PyCorpus::take), word_lists(&lists)?, base.map(|base| &**base.core()));
+    let own = model::PerceptronData {
+        corpus: perceptron_corpus.map(PyCorpus::take),
+        lists: word_lists(&perceptron_lists)?,
+    };
     PyModel::wrap(Ok(run(report, |progress| {
-        model::train(corpus, &lists, base, &options, progress)
+        model::train(corpus, &lists, own, base, &options, progress)
     })?))
 }
 

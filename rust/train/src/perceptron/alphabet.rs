@@ -4,6 +4,7 @@ use hancut_core::internal::kind::Kind;
 use hancut_core::internal::methods::bmes::{B, E, M, S};
 use hancut_core::internal::methods::perceptron::{CLASS_COUNT, FORBIDDEN, Perceptron, Row};
 use hancut_core::internal::symbol::{self, Symbol, stands_alone};
+use hancut_core::text::numerals::Numeral;
 
 use crate::examples::Examples;
 
@@ -84,7 +85,7 @@ fn class(symbol: Symbol, counts: [u32; 4]) -> u8 {
         Kind::Letters => LETTERS,
         Kind::Number => DIGITS,
         _ if stands_alone(symbol) => MARK,
-        _ if is_among("〇零一二两三四五六七八九十百千万亿") => NUMERAL,
+        _ if Numeral::of(symbol.into()).is_some() => NUMERAL,
         _ if is_among("年月日") => DATE_UNIT,
         _ if total < MIN_SIGHTINGS => RARE,
         _ => COMMON + 3 * level(counts[B] + counts[S]) + level(counts[E] + counts[S]),

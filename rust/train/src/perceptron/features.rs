@@ -74,10 +74,12 @@ impl Features {
                 .map(|row| row as u32)
         });
         features.steps = std::iter::once([0; 3]).chain(steps).collect();
-        for fold in examples.sentences.chunks(examples.sentences.len().div_ceil(FOLDS)) {
+        let (counted, uncounted) = examples.sentences.split_at(examples.counted);
+        for fold in counted.chunks(counted.len().div_ceil(FOLDS)) {
             progress(0.0)?;
-            features.match_words(examples, fold, vocabulary);
+            features.match_words(examples, fold, fold, vocabulary);
         }
+        features.match_words(examples, uncounted, &[], vocabulary);
         Ok(features)
     }
 
@@ -86,9 +88,11 @@ impl Features {
         self.first_pair_row + node as usize
     }
 
+    /// Finds the words in `sentences`, as if the sentences of `fold` had not been counted.
     fn match_words(
         &mut self,
         examples: &Examples,
+        sentences: &[Range<usize>],
         fold: &[Range<usize>],
         vocabulary: &mut Vocabulary,
     ) {
@@ -97,7 +101,7 @@ impl Features {
             held_out[self.lexicon.count(word) as usize] += 1;
         }
         let mut classes = vec![None; held_out.len()];
-        for sentence in fold {
+        for sentence in sentences {
             let (first, symbols) = (self.matches.len(), &examples.symbols[sentence.clone()]);
             for start in 0..symbols.len() {
                 let window = &symbols[start..symbols.len().min(start + MAX_FEATURE_WORD)];

@@ -22,6 +22,9 @@ use features::Features;
 use learner::Weights;
 use vocabulary::{Vocabulary, WordFeature};
 
+/// Rounding weights by up to this much makes no measurable difference to the cut.
+const MOST_ROUNDING: u8 = 2;
+
 /// How to train.
 #[derive(Clone, Debug)]
 pub struct Options {
@@ -32,6 +35,7 @@ pub struct Options {
     /// A word that is in no list joins the lexicon if the corpus has it this often.
     pub min_count: u32,
     /// Pairs that begin no word are dropped unless one of their weights is larger than this.
+    /// Above 0, the weights of pairs and words are rounded too, by as much but at most by 2.
     pub prune: u8,
 }
 
@@ -42,16 +46,18 @@ impl Default for Options {
 }
 
 /// Trains on `examples`, going on from `base` if given, and writes the `lexicon.` and
-/// `perceptron.` sections. `progress` hears the share done, and its error stops the training.
+/// `perceptron.` sections. The words of `own_lists` get weights but no counts. `progress` hears the
+/// share done, and its error stops the training.
 pub fn train(
     examples: &Examples,
     lists: &[WordList],
+    own_lists: &[WordList],
     base: Option<&Model>,
     options: &Options,
     progress: &mut dyn FnMut(f64) -> Result<()>,
     writer: &mut Writer,
 ) -> Result<()> {
-    if examples.sentences.is_empty() {
+    if examples.counted == 0 {
         return Err(Error::Corpus("the corpus has no sentences".to_owned()));
     }
     if base.is_some_and(|base| base.perceptron().is_none()) {
@@ -59,7 +65,7 @@ pub fn train(
     }
     let alphabet = Alphabet::new(examples, base.and_then(Model::perceptron));
     let mut vocabulary =
-        Vocabulary::new(examples, lists, base.map(Model::lexicon), options.min_count);
+        Vocabulary::new(examples, lists, own_lists, base.map(Model::lexicon), options.min_count);
     progress(0.0)?;
     let features = Features::new(examples, &alphabet, &mut vocabulary, base, progress)?;
     let classes: Vec<_> =
@@ -67,7 +73,9 @@ pub fn train(
     let start = starting_weights(&alphabet, &features, &vocabulary, base);
     let weights =
         learner::learn(start, examples, &features, &vocabulary.classes, options, progress)?;
-    write(&weights, alphabet, &features, &vocabulary, &classes, options, writer)
+    let mut lexicon = LexiconBuilder::default();
+    examples.symbols.windows(2).for_each(|pair| lexicon.use_pair([pair[0], pair[1]]));
+    write(lexicon, &weights, alphabet, &features, &vocabulary, &classes, options, writer)
 }
 
 fn widen(weights: [i8; 16]) -> Row {
@@ -86,6 +94,13 @@ fn narrow(mut row: Row) -> [i8; 16] {
         }
     }
     row.map(|weight| weight.clamp(i8::MIN.into(), i8::MAX.into()) as i8)
+}
+
+/// Each weight, rounded to the nearest multiple of `2 * by + 1`. Coarse weights compress better,
+/// and more words share a row.
+fn rounded<const N: usize>(weights: [i16; N], by: i16) -> [i16; N] {
+    let step = 2 * by + 1;
+    weights.map(|weight| weight.saturating_add(by).div_euclid(step).saturating_mul(step))
 }
 
 /// Zeros, or the weights of `base`.
@@ -121,6 +136,7 @@ fn starting_weights(
 
 /// Sums each word's features into one row. For a word of two symbols that goes into its pair.
 fn write(
+    mut lexicon: LexiconBuilder,
     weights: &Weights,
     alphabet: Alphabet,
     features: &Features,
@@ -129,8 +145,7 @@ fn write(
     options: &Options,
     writer: &mut Writer,
 ) -> Result<()> {
-    let mut rows = weights.rows.clone();
-    let mut lexicon = LexiconBuilder::default();
+    let (mut rows, rounding) = (weights.rows.clone(), options.prune.min(MOST_ROUNDING).into());
     let mut word_rows: Vec<WordRow> = vec![[0; 32]];
     let mut row_ids: HashMap<WordRow, usize> = HashMap::from([([0; 32], 0)]);
     let mut begins_word = vec![false; rows.len()];
@@ -143,6 +158,7 @@ fn write(
             if rest.is_empty() {
                 rows[pair][4..12].iter_mut().zip(sum).for_each(|(weight, more)| *weight += more);
             } else {
+                let sum = rounded(sum, rounding);
                 id = *row_ids.entry(sum).or_insert_with(|| {
                     word_rows.push(sum);
                     word_rows.len() - 1
@@ -161,7 +177,7 @@ fn write(
         if begins_word[row]
             || rows[row].iter().any(|weight| weight.unsigned_abs() > u16::from(options.prune))
         {
-            lexicon.weigh_pair(pair, narrow(rows[row]));
+            lexicon.weigh_pair(pair, narrow(rounded(rows[row], rounding)));
         }
     }
     lexicon.write(writer)?;

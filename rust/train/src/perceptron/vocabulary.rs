@@ -24,7 +24,7 @@ pub enum WordFeature {
 #[derive(Default)]
 pub struct Word {
     pub symbols: Box<[Symbol]>,
-    /// Its count in the finished lexicon.
+    /// Its count in the finished lexicon, or 0 if only the perceptron knows it.
     pub count: u32,
     corpus_count: u32,
     /// Its frequency in each list that has it.
@@ -53,21 +53,26 @@ impl Vocabulary {
     pub fn new(
         examples: &Examples,
         lists: &[WordList],
+        own_lists: &[WordList],
         base: Option<&Lexicon>,
         min_count: u32,
     ) -> Self {
         let old_words: Vec<_> = base.iter().flat_map(|base| base.words()).collect();
+        let old_classes: Vec<_> = base.iter().flat_map(|base| base.classed_words()).collect();
         let mut words: HashMap<&[Symbol], Word> = HashMap::new();
         let mut corpus_total = 0;
-        for symbols in examples.sentences.iter().flat_map(|sentence| examples.words(sentence)) {
+        let counted = &examples.sentences[..examples.counted];
+        for symbols in counted.iter().flat_map(|sentence| examples.words(sentence)) {
             words.entry(symbols).or_default().corpus_count += 1;
             corpus_total += 1;
         }
         let mut tags = HashMap::new();
-        for (source, list) in (1..=u8::MAX).zip(lists) {
+        for (source, list) in (1..=u8::MAX).zip(lists.iter().chain(own_lists)) {
             for (listed, count) in list.scaled_to(corpus_total) {
                 let word = words.entry(&listed.symbols).or_default();
-                word.count = word.count.saturating_add(count).max(1);
+                if usize::from(source) <= lists.len() {
+                    word.count = word.count.saturating_add(count).max(1);
+                }
                 match word.listings.last_mut() {
                     Some((last, frequency)) if *last == source => {
                         *frequency = listed.frequency.max(*frequency)
@@ -83,19 +88,21 @@ impl Vocabulary {
         for (symbols, old) in &old_words {
             let word = words.entry(symbols).or_default();
             word.count = word.count.saturating_add(old.count);
-            word.base_class = base.map_or(0, |base| base.class(old.node));
+        }
+        for (symbols, class) in &old_classes {
+            words.entry(symbols).or_default().base_class = *class;
         }
 
         let min_count = min_count.max(1);
-        let kept = words.into_iter().filter(|(symbols, word)| {
-            LexiconBuilder::accepts(symbols) && (word.count > 0 || word.corpus_count >= min_count)
-        });
-        let finish = |(symbols, word): (&[Symbol], Word)| Word {
-            symbols: symbols.into(),
-            count: word.count.saturating_add(word.corpus_count),
-            ..word
+        let finish = |(symbols, mut word): (&[Symbol], Word)| {
+            if word.count > 0 || word.corpus_count >= min_count {
+                word.count = word.count.saturating_add(word.corpus_count);
+            }
+            let is_known = word.count > 0 || word.base_class != 0 || !word.listings.is_empty();
+            (is_known && LexiconBuilder::accepts(symbols))
+                .then(|| Word { symbols: symbols.into(), ..word })
         };
-        let mut words: Vec<_> = kept.map(finish).collect();
+        let mut words: Vec<_> = words.into_iter().filter_map(finish).collect();
         words.sort_unstable_by(|one, other| one.symbols.cmp(&other.symbols));
         let (classes, class_ids) = (vec![Vec::new()], HashMap::from([(Vec::new(), 0)]));
         Self { words, classes, class_ids, min_count, ..Self::default() }

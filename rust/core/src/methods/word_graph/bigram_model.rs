@@ -122,7 +122,7 @@ impl BigramModel {
         let (mut writer, hashes) =
             (Writer::default(), Vec::from_iter(seen.keys().copied().map(hash)));
         let (slots, slot_count) =
-            PerfectHash::build(&mut writer, "", &hashes).expect("distinct pairs hash apart");
+            PerfectHash::build(&mut writer, "", &hashes, 0).expect("distinct pairs hash apart");
         let hash = writer.finish().and_then(|table| PerfectHash::load(&table, "", slot_count));
         let mut pairs = vec![([EDGE; 2], 0.0); slot_count];
         for (([word, next], link), slot) in seen.into_iter().zip(slots) {

@@ -8,6 +8,9 @@ use crate::storage::Writer;
 use crate::storage::perfect_hash::{PerfectHash, mix};
 use crate::text::symbol::{NONE, Symbol, stands_alone};
 
+/// With more hot keys than this, the perfect hash would have too little room left for the others.
+const KEYS_FOR_ONE_HOT: usize = 8;
+
 /// Collects words and pairs. The layout does not depend on the order in which they come.
 #[derive(Default)]
 pub struct LexiconBuilder {
@@ -15,6 +18,9 @@ pub struct LexiconBuilder {
     /// By path. A branch's `parent` is set once the slots are known.
     branches: HashMap<u64, (Branch, Parent)>,
     total: u64,
+    /// How often text is likely to ask for a pair, by its key, and for a branch, by its path.
+    pair_uses: HashMap<u32, u64>,
+    branch_uses: HashMap<u64, u64>,
 }
 
 #[derive(Clone, Copy)]
@@ -39,8 +45,9 @@ impl LexiconBuilder {
     }
 
     /// Like [`add`](Self::add), and sets the perceptron's class of a word of three or more symbols.
+    /// With a class and no count, it is a word to the perceptron alone.
     pub fn add_with_class(&mut self, symbols: &[Symbol], count: u32, class: u16) {
-        if count == 0 || !Self::accepts(symbols) {
+        if (count, class) == (0, 0) || !Self::accepts(symbols) {
             return;
         }
         self.total += u64::from(count);
@@ -52,6 +59,7 @@ impl LexiconBuilder {
         let (mut path, mut parent) = (u64::from(pair.key), Parent::Pair(pair.key));
         for (at, &symbol) in symbols.iter().enumerate().skip(2) {
             path = Branch::path(path, symbol);
+            *self.branch_uses.entry(path).or_default() += u64::from(count);
             let new = (Branch { symbol, ..Branch::EMPTY }, parent);
             let (branch, _) = self.branches.entry(path).or_insert(new);
             match symbols.get(at + 1) {
@@ -67,6 +75,11 @@ impl LexiconBuilder {
         self.pair(first, second).weights = weights;
     }
 
+    /// Notes that a text has these adjacent symbols, so that common pairs are laid out together.
+    pub fn use_pair(&mut self, [first, second]: [Symbol; 2]) {
+        *self.pair_uses.entry(Pair::key(first, second)).or_default() += 1;
+    }
+
     fn pair(&mut self, first: Symbol, second: Symbol) -> &mut Pair {
         let key = Pair::key(first, second);
         self.pairs.entry(key).or_insert(Pair { key, ..Pair::EMPTY })
@@ -74,16 +87,17 @@ impl LexiconBuilder {
 
     /// Writes the `lexicon.` sections.
     pub fn write(&self, writer: &mut Writer) -> Result<()> {
-        let hashes: Vec<_> = self.pairs.keys().map(|&key| mix(key.into())).collect();
-        let (slots, slot_count) = PerfectHash::build(writer, "lexicon.pair_pilots", &hashes)?;
-        let pair_slots: HashMap<_, _> = self.pairs.keys().zip(slots).collect();
+        let (keys, hot) = by_use(self.pairs.keys(), &self.pair_uses);
+        let hashes: Vec<_> = keys.iter().map(|&key| mix(key.into())).collect();
+        let (slots, slot_count) = PerfectHash::build(writer, "lexicon.pair_pilots", &hashes, hot)?;
+        let pair_slots: HashMap<_, _> = keys.iter().zip(slots).collect();
         let mut pairs = vec![Pair::EMPTY; slot_count];
         for (key, pair) in &self.pairs {
             pairs[pair_slots[key] as usize] = *pair;
         }
 
-        let paths: Vec<_> = self.branches.keys().copied().collect();
-        let (slots, slot_count) = PerfectHash::build(writer, "lexicon.branch_pilots", &paths)?;
+        let (paths, hot) = by_use(self.branches.keys(), &self.branch_uses);
+        let (slots, slot_count) = PerfectHash::build(writer, "lexicon.branch_pilots", &paths, hot)?;
         let branch_slots: HashMap<_, _> = paths.into_iter().zip(slots).collect();
         let mut branches = vec![Branch::EMPTY; slot_count];
         for (path, &(branch, parent)) in &self.branches {
@@ -105,4 +119,15 @@ impl LexiconBuilder {
         self.write(&mut writer)?;
         Lexicon::load(&writer.finish()?)
     }
+}
+
+/// The keys, the most used first, and how many of them are hot.
+fn by_use<'a, K: Copy + Ord + std::hash::Hash + 'a>(
+    keys: impl Iterator<Item = &'a K>,
+    uses: &HashMap<K, u64>,
+) -> (Vec<K>, usize) {
+    let mut keys: Vec<_> = keys.copied().collect();
+    keys.sort_by_cached_key(|key| (std::cmp::Reverse(uses.get(key).copied()), *key));
+    let hot = uses.len().min(keys.len() / KEYS_FOR_ONE_HOT);
+    (keys, hot)
 }

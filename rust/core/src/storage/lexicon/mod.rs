@@ -3,6 +3,8 @@
 //! Its first two levels are a single table of symbol pairs. An entry there also holds the
 //! perceptron's weights for that pair, so one cache line serves both. Deeper nodes lie in a second
 //! table. Each node has a filter of the symbols that can follow, which stops most walks early.
+//!
+//! A node with weights and no count is a word to the perceptron alone.
 
 mod builder;
 
@@ -225,10 +227,11 @@ impl Lexicon {
         weighted.map(|pair| ([(pair.key >> 16) as Symbol, pair.key as Symbol], pair.weights))
     }
 
-    /// The perceptron's class of a word of three or more symbols; else 0.
-    pub fn class(&self, node: Node) -> u16 {
-        let slot = (node as usize).checked_sub(self.pairs.len());
-        slot.and_then(|slot| self.branches.get(slot)).map_or(0, |branch| branch.class)
+    /// Every word that has a class of perceptron weights, whether or not it has a count.
+    pub fn classed_words(&self) -> impl Iterator<Item = (Vec<Symbol>, u16)> {
+        let branches = (self.pairs.len() as Node..).zip(self.branches.iter());
+        let classed = branches.filter(|(_, branch)| branch.class != 0);
+        classed.filter_map(|(node, branch)| Some((self.spell(node)?, branch.class)))
     }
 }
 
