@@ -166,18 +166,42 @@ def tags(path):
         print(f"Coarse tags, {name}: {every:.1%}, and {words:.1%} without punctuation")
 
 
+def labelled(path):
+    """Each text of a file with a character and its BIO tag on each line, and its names."""
+    for block in path.read_text("utf-8").strip("\n").split("\n\n"):
+        characters, bio = zip(*((line[0], line[2:]) for line in block.split("\n")), strict=True)
+        found = re.finditer("BI*", "".join(tag[0] for tag in bio))
+        yield "".join(characters), [(*name.span(), bio[name.start()][2:]) for name in found]
+
+
+def titles(path):
+    """What each cut does to the Han names in product titles. The odd titles guided the recipe."""
+    every = list(labelled(path))
+    guides = {text for text, _ in every[::2]}
+    parts = {"all": every, "unseen": [title for title in every if title[0] not in guides]}
+    for (system, cut), (part, some) in itertools.product(systems().items(), parts.items()):
+        crossed, whole = [], []
+        for text, found in some:
+            edges = {edge for span in spans(cut(text)) for edge in span}
+            for start, end, _ in found:
+                if re.fullmatch("[一-鿿]{2,}", text[start:end]):
+                    is_cut, fits = (
+                        not edges.isdisjoint(range(start + 1, end)),
+                        {start, end} <= edges,
+                    )
+                    crossed.append(is_cut and not fits)
+                    whole += [fits and not is_cut] if end - start <= 3 else []
+        print(
+            f"Titles, {system}, {part} ({len(some)}): {1000 * statistics.mean(crossed):.1f} of"
+            f" 1,000 names crossed, {statistics.mean(whole):.1%} of short names whole"
+        )
+
+
 def names(path):
-    """F1 over the exact spans and types of a file with a character and its BIO tag on each line."""
+    """F1 over exact spans and types."""
     types = {"PER": "person", "LOC": "place", "ORG": "organization"}
-    sentences = [
-        list(map(str.split, b.splitlines())) for b in path.read_text("utf-8").split("\n\n")
-    ]
-    texts = ["".join(row[0] for row in rows if row) for rows in sentences]
-    gold = set()
-    for number, rows in enumerate(sentences):
-        bio = [row[1] for row in rows if row]
-        for name in re.finditer("BI*", "".join(tag[0] for tag in bio)):
-            gold.add((number, *name.span(), types[bio[name.start()][2:]]))
+    texts, listed = zip(*labelled(path), strict=True)
+    gold = {(n, *name[:2], types[name[2]]) for n, found in enumerate(listed) for name in found}
 
     def by_tags(text):
         pairs, kinds = rjieba.tag(text), {"nr": "person", "ns": "place", "nt": "organization"}
@@ -225,6 +249,7 @@ if __name__ == "__main__":
     unknown_words(all_sets)
     hints(all_sets["pku"])
     keywords(arguments.data / "retrieval/csl")
+    titles(arguments.data / "measure/titles.bio")
     names(arguments.data / "measure/names.bio")
     if arguments.peoples_daily:
         tags(arguments.peoples_daily)

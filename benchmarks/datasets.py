@@ -15,6 +15,7 @@ def gold_sentences(path):
 
 
 def gold_sets(data):
-    """Each measuring set by name."""
+    """Each measuring set that is cut into words, by name."""
     paths = sorted(Path(data, "measure").iterdir())
-    return {path.stem: gold_sentences(path) for path in paths if path.suffix in (".conllu", ".txt")}
+    cut = (path for path in paths if path.suffix == ".conllu" or path.stem in ("msr", "pku"))
+    return {path.stem: gold_sentences(path) for path in cut}

@@ -1,6 +1,7 @@
 """Measures what dictionaries do to the cut: `python benchmarks/dictionaries.py DATA`.
 
-DATA holds measure/pku.txt. Needs the `bench` extra, for jieba's dictionary.
+DATA holds measure/pku.txt. Further arguments are more dictionaries, such as IK's.
+Needs the `bench` extra, for jieba's dictionary.
 """
 
 import argparse
@@ -38,7 +39,9 @@ def planted(names, sentences, generator):
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
-    gold = list(hancut.read_corpus(parser.parse_args().data / "measure/pku.txt"))
+    parser.add_argument("dictionaries", nargs="*", type=Path)
+    arguments = parser.parse_args()
+    gold = list(hancut.read_corpus(arguments.data / "measure/pku.txt"))
     lines = Path(jieba.__file__).with_name("dict.txt").read_text("utf-8").splitlines()
     rows = sorted((line.split() for line in lines), key=lambda row: -int(row[1]))
     words = [row[0] for row in rows]
@@ -49,6 +52,9 @@ def main():
     ways = {"": {}, ", as hints": {"hints": True}, ", forced": {"force": True}}
     cases = [("None", [], {})]
     cases += [(a + b, lists[a], ways[b]) for a, b in itertools.product(lists, ways)]
+    cases += [
+        (path.name, path.read_text("utf-8-sig").split(), {}) for path in arguments.dictionaries
+    ]
     for name, entries, options in cases:
         segmenter = with_dictionary(entries, **options)
         score = hancut.evaluate(segmenter, gold)

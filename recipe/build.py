@@ -6,6 +6,7 @@ Needs hancut and `requirements.txt`, but not torch. The same labels give the sam
 import argparse
 import gc
 from collections.abc import Iterator
+from functools import partial
 from itertools import chain
 from pathlib import Path
 from typing import NamedTuple
@@ -13,10 +14,13 @@ from typing import NamedTuple
 import hancut
 from recipe.cantonese import read_cantonese
 from recipe.corpus import Word, finer_where_unsure, read_corpus, runs_between_whitespace, sentences
+from recipe.goods import Goods, read_goods
 from recipe.lexicon import Lexicon
 from recipe.sources import NAMES
 from recipe.synthetic.names import NameMaker
+from recipe.synthetic.places import hard_places
 from recipe.synthetic.swaps import Swapper
+from recipe.synthetic.titles import TitleMaker
 from recipe.tagging.entities import entity_corpus, listed_tags
 from recipe.tagging.tags import TagMapper
 from recipe.wordlists import public_lists
@@ -25,6 +29,9 @@ BUNDLED = Path(__file__).parent.parent / "rust/data"
 
 NAME_COPIES = 3
 SWAP_ROUNDS = 5
+PLACE_ROUNDS = 2
+# More titles cross fewer names of goods, and more words of prose.
+TITLE_ATTEMPTS_FOR_A_SENTENCE = 1.5
 FIRM_SIGHTINGS = 10
 # Rarer entries of jieba's dictionary add a megabyte to the tagger and nothing to its accuracy.
 MIN_TAGGED_FREQUENCY = 20
@@ -36,6 +43,7 @@ class Material(NamedTuple):
     sentences: list[list[Word]]
     cantonese: list[list[tuple[str, str]]]
     lexicon: Lexicon
+    goods: Goods
 
 
 def read_material(data: Path) -> Material:
@@ -44,7 +52,7 @@ def read_material(data: Path) -> Material:
     lines = (line for name in NAMES if name != "entries" for line in read_corpus(data, name))
     lines = (lexicon.with_firms(lexicon.mended(finer_where_unsure(line))) for line in lines)
     labelled = [sentence for line in lines for sentence in sentences(line)]
-    return Material(labelled, list(read_cantonese()), lexicon)
+    return Material(labelled, list(read_cantonese()), lexicon, read_goods(data))
 
 
 def examples(material: Material, names: NameMaker) -> Iterator[list[str]]:
@@ -56,13 +64,23 @@ def examples(material: Material, names: NameMaker) -> Iterator[list[str]]:
 
 
 def build_segmenter(material: Material, names: NameMaker) -> hancut.Model:
-    """Train a first student, and then the real one with the made-up clauses that trip the first."""
-    corpus, lists = list(examples(material, names)), material.lexicon.word_lists()
-    first = hancut.train(corpus, word_lists=lists, epochs=3, min_count=2, min_bigram_count=100)
-    swapper = Swapper(material.sentences, material.lexicon)
-    corpus += swapper.hard_clauses(hancut.Segmenter(first), SWAP_ROUNDS)
-    return hancut.train(
-        corpus, word_lists=lists, epochs=14, margin=150, min_count=2, min_bigram_count=12, prune=2
+    """Train a first student, and then the real one with the made-up text that trips the first."""
+    corpus = list(examples(material, names))
+    train = partial(
+        hancut.train,
+        word_lists=material.lexicon.word_lists(),
+        perceptron_lists=material.goods.word_lists(),
+        min_count=2,
+    )
+    first = hancut.Segmenter(train(corpus, epochs=3, min_bigram_count=100))
+    corpus += Swapper(material.sentences, material.lexicon).hard_clauses(first, SWAP_ROUNDS)
+    attempts = int(TITLE_ATTEMPTS_FOR_A_SENTENCE * len(material.sentences))
+    made_up = [
+        *TitleMaker(material.goods, first).hard_titles(attempts),
+        *hard_places(material.sentences, material.lexicon, first, PLACE_ROUNDS),
+    ]
+    return train(
+        corpus, perceptron_corpus=made_up, epochs=20, margin=150, min_bigram_count=12, prune=3
     )
 
 
@@ -108,7 +126,8 @@ def build(material: Material, folder: Path) -> None:
     names = NameMaker(material.sentences, material.lexicon)
     model = build_segmenter(material, names).with_tagger(build_tagger(material))
     model.save(folder / "default.hancut")
-    build_entity_tagger(material, names, model).save(folder / "entities.hancut")
+    (folder / "entities").mkdir(exist_ok=True)
+    build_entity_tagger(material, names, model).save(folder / "entities/entities.hancut")
 
 
 if __name__ == "__main__":

@@ -5,11 +5,12 @@ import pytest
 import hancut
 from recipe import build, labelfile
 from recipe.corpus import labelled_lines, sentences
+from recipe.goods import Goods
 from recipe.labelfile import ENTITIES, UPOS, Cut, Labels
 from recipe.lexicon import Lexicon
 from recipe.sources import is_held_out, lines, passages
 from recipe.teacher.plan import doubts
-from recipe.wordlists import JiebaEntry, PublicLists
+from recipe.wordlists import Entry, PublicLists
 
 # A word is its pieces, joined by +. A piece is text/UPOS, with an entity label if it has one.
 CORPUS = [
@@ -22,6 +23,8 @@ ENTRIES = ["十二/NUM 指肠/NOUN", "南山/PROPN/B-ORG", "李/PROPN/B-PER+文�
 JIEBA = {"十二指肠": (90, "l"), "指肠": (3, "n"), "南山": (50, "nr"), "王文华": (5, "nr")}
 JIEBA |= {"上海": (900, "ns"), "西湖大学": (30, "nt"), "历史": (900, "n")}
 CEDICT = {"十二指肠": "duodenum", "哈哈": "(onom.) laughter"}
+MODERN = {"马丁": Entry(9, "NN"), "真皮": Entry(9, "JJ"), "安娜苏": Entry(2, "NR")}
+GOODS = Goods(["雪地靴", "皮包", "棉袜"], MODERN, {"加绒": Entry(4, "VV")})
 
 
 def labels_of(rows):
@@ -48,10 +51,10 @@ def built(tmp_path_factory):
         labelfile.write_labels(path, text, labels)
         return labelled_lines(text, labelfile.read_labels(path, text), lines(text))
 
-    jieba = {word: JiebaEntry(*entry) for word, entry in JIEBA.items()}
+    jieba = {word: Entry(*entry) for word, entry in JIEBA.items()}
     lexicon = Lexicon(PublicLists(jieba, CEDICT, {}), stored(ENTRIES))
     labelled = [s for line in stored(CORPUS * 30) for s in sentences(lexicon.mended(line))]
-    material = build.Material(labelled, [[("我哋", "r"), ("聽日", "t")]] * 10, lexicon)
+    material = build.Material(labelled, [[("我哋", "r"), ("聽日", "t")]] * 10, lexicon, GOODS)
     folders = [tmp_path_factory.mktemp("models") for _ in range(2)]
     for folder in folders:
         build.build(material, folder)
@@ -64,7 +67,7 @@ def test_the_models_learn_the_labels(built):
         zip(["王小明", "在", "北京", "研究", "历史"], ["nr", "p", "ns", "v", "n"], strict=True)
     )
     assert segmenter.cut("我哋聽日") == ["我哋", "聽日"]
-    tagger = hancut.Tagger.load(built[0] / "entities.hancut")
+    tagger = hancut.Tagger.load(built[0] / "entities/entities.hancut")
     found = hancut.entities("约翰逊加入东海银行。", segmenter=segmenter, tagger=tagger)
     assert [(name.text, name.type) for name in found] == [
         ("约翰逊", "person"),
@@ -79,6 +82,12 @@ def test_the_lists_and_the_teacher_correct_each_other(built):
     assert segmenter.tagger.tag(["南山"]) != [("南山", "nr")]
 
 
+def test_goods_are_known_to_the_perceptron_alone(built):
+    model = hancut.Model.load(built[0] / "default.hancut")
+    assert hancut.Segmenter(model).cut("真皮女加绒") == ["真皮", "女", "加绒"]
+    assert hancut.Segmenter(model, "fmm").cut("真皮") == ["真", "皮"]
+
+
 def test_a_firm_is_no_person_if_the_dictionary_and_the_teacher_agree():
     def read(rows):
         text, labels = labels_of(rows)
@@ -91,7 +100,7 @@ def test_a_firm_is_no_person_if_the_dictionary_and_the_teacher_agree():
 
 
 def test_the_same_labels_give_the_same_bytes(built):
-    for name in "default.hancut", "entities.hancut":
+    for name in "default.hancut", "entities/entities.hancut":
         assert (built[0] / name).read_bytes() == (built[1] / name).read_bytes()
 
 

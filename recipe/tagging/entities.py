@@ -1,5 +1,6 @@
 """The entity tagger's corpus: the teacher's names, and copies with other names in their places."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import NamedTuple
@@ -7,7 +8,8 @@ from typing import NamedTuple
 import hancut
 from recipe.corpus import Word, head_upos
 from recipe.lexicon import Lexicon
-from recipe.synthetic.draw import Draw
+from recipe.script import simplified
+from recipe.synthetic.draw import Draw, Weighted
 from recipe.synthetic.names import NameMaker
 
 TYPES = {"PER": "person", "LOC": "place", "ORG": "organization"}
@@ -24,6 +26,18 @@ COPIES = {"PER": 0.5, "LOC": 0.2, "ORG": 1.0}
 FIRM_SHARE = 0.2
 FIRM_ENDINGS = ("有限公司", "有限公司", "股份有限公司", "有限责任公司", "公司", "集团", "厂")
 MIN_TRADE_FREQUENCY = 300
+# The share of those that have their place in brackets: 星河科技（深圳）有限公司.
+BRACKETED_SHARE = 0.35
+# A kind of organisation names none by itself. This share of the copies' organisations become one.
+BARE_SHARE = 0.06
+KINDS = (
+    *FIRM_ENDINGS,
+    *("集团公司", "总公司", "分公司", "子公司", "企业", "工厂", "银行", "酒店", "大酒店", "饭店"),
+    *("宾馆", "餐厅", "医院", "大学", "学院", "学校", "研究所", "研究院", "协会", "委员会", "中心"),
+)
+
+_BRACKETED_FIRM = re.compile(r"\w+[(（]\w{2,6}[)）]\w*(公司|集团|厂)")
+_fold = cache(simplified)
 
 Tagged = list[tuple[str, str]]
 
@@ -46,15 +60,32 @@ def chunks(sentence: list[Word]) -> Iterator[Chunk]:
             found[-1].words.append(word)
         else:
             found.append(Chunk(kind, [word]))
-    for chunk in found:
+    for chunk in _with_bracketed_firms(found):
         yield from [chunk] if _is_name(chunk) else (Chunk("", [word]) for word in chunk.words)
+
+
+def _with_bracketed_firms(found: list[Chunk]) -> list[Chunk]:
+    """The teacher ends a firm's name at a bracket. Join what it took for several names."""
+    joined: list[Chunk] = []
+    for chunk in found:
+        joined.append(chunk)
+        for start in range(-4, -min(len(joined), 8) - 1, -1) if chunk.kind == "ORG" else ():
+            words = [word for part in joined[start:] for word in part.words]
+            if joined[start].kind and _BRACKETED_FIRM.fullmatch(_text(words)):
+                joined[start:] = [Chunk("ORG", words)]
+                break
+    return joined
+
+
+def _text(words: list[Word]) -> str:
+    return _fold("".join(word.text for word in words))
 
 
 def _is_name(chunk: Chunk) -> bool:
     """The teacher also marks words that only point to a place or a body, such as 我国 and 本报."""
     first = chunk.words[0]
     points = first.text[0] in "我本该該此" and len(first.text) <= 2 and chunk.kind != "PER"
-    return bool(chunk.kind) and not points
+    return bool(chunk.kind) and not points and _text(chunk.words) not in KINDS
 
 
 def entity_corpus(
@@ -70,17 +101,36 @@ def entity_corpus(
         if len(word) == 2 and tag in ("n", "vn") and frequency >= MIN_TRADE_FREQUENCY
     ]
 
+    seats = Weighted({word: lexicon.public.jieba[word].frequency for word in listed["LOC"]}, draw)
+    known_firms = lexicon.firms()
+    common_words = [
+        word
+        for word, (_, tag) in lexicon.public.jieba.items()
+        if len(word) == 2 and tag in ("n", "ns", "nz")
+    ]
+
     def firm() -> str:
         """A place, a brand, a trade and a form of business, as firms are named."""
-        place = draw.pick(["", draw.pick(listed["LOC"])])
-        trade = draw.pick(trades) + draw.pick(["", draw.pick(trades)])
-        return place + names.given_name() + trade + draw.pick(FIRM_ENDINGS)
+        brand, ending = names.given_name(), draw.pick(FIRM_ENDINGS)
+        trade = [draw.pick(trades), draw.pick(["", draw.pick(trades)])]
+        if draw.share() >= BRACKETED_SHARE:
+            return draw.pick(["", draw.pick(listed["LOC"])]) + brand + "".join(trade) + ending
+        opening, closing = draw.pick(["（）", "()"])
+        seat = "集团" if draw.share() < 0.1 else seats.pick()
+        trade = draw.pick([trade, trade, trade, []])
+        trade.insert(draw.pick([0, 2, 2]), opening + seat + closing)
+        # Brands are also common words and places, and only what follows shows that they are firms.
+        brand = draw.pick(draw.pick([[brand], [brand], known_firms or [brand], common_words]))
+        return brand + "".join(trade) + ending
 
-    def other_name(kind: str) -> list[str]:
+    def other_name(kind: str) -> Tagged:
         if kind == "PER":
-            return [names.name()]
-        is_firm = kind == "ORG" and draw.share() < FIRM_SHARE
-        return student.cut(firm() if is_firm else draw.pick(listed[kind]))
+            return _name([names.name()], kind)
+        share = draw.share() if kind == "ORG" else 1
+        if share < BARE_SHARE:
+            return [(word, "noun") for word in student.cut(draw.pick(KINDS))]
+        is_firm = share < BARE_SHARE + FIRM_SHARE
+        return _name(student.cut(firm() if is_firm else draw.pick(listed[kind])), kind)
 
     for sentence in sentences:
         parts = list(chunks(sentence))
@@ -91,7 +141,7 @@ def entity_corpus(
         yield [pair for pairs in tagged for pair in pairs]
         if kinds and draw.share() < max(COPIES[kind] for kind in kinds):
             tagged = [
-                _name(other_name(part.kind), part.kind) if part.kind else pairs
+                other_name(part.kind) if part.kind else pairs
                 for part, pairs in zip(parts, tagged, strict=True)
             ]
             yield [pair for pairs in tagged for pair in pairs]

@@ -190,7 +190,7 @@ def _as_function_word(text: str, upos: str) -> str | None:
         return None
     if text == "将" and upos in ("ADP", "VERB"):
         return "p"
-    if text in ALWAYS:
+    if text in ALWAYS and not (upos == "CLF" and text in MEASURES):
         return ALWAYS[text]
     if text in PARTICLES and upos != "VERB" and (text, upos) not in (("地", "NOUN"), ("得", "AUX")):
         return "u"

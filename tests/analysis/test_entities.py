@@ -31,6 +31,35 @@ def test_traditional_text_has_the_same_names():
     assert [name[1:] for name in entities(traditional)] == [name[1:] for name in entities(TEXT)]
 
 
+@pytest.mark.parametrize(
+    "firm",
+    [
+        "星河科技（深圳）有限公司",
+        "明远贸易(上海)有限公司",
+        "华源（中国）投资有限公司",
+        "瑞丰精密電子（蘇州）股份有限公司",
+    ],
+)
+@pytest.mark.parametrize("text", ["{}", "{}发布了年报。", "记者从{}获悉", "甲方：{}"])
+def test_a_firm_with_its_city_in_brackets_is_one_name(firm, text):
+    assert names(text.format(firm)) == [(firm, "organization")]
+
+
+def test_a_place_in_brackets_after_a_name_is_a_name_of_its_own():
+    assert names("清华大学（北京）和复旦大学（上海）都参加了。") == [
+        ("清华大学", "organization"),
+        ("北京", "place"),
+        ("复旦大学", "organization"),
+        ("上海", "place"),
+    ]
+
+
+@pytest.mark.parametrize("kind", ["酒店", "集团", "有限公司", "股份有限公司", "银行"])
+@pytest.mark.parametrize("text", ["{}", "成立{}需要什么", "{}表示，明年将扩大规模。", "他在{}工作"])
+def test_a_kind_of_organisation_is_no_name(kind, text):
+    assert names(text.format(kind)) == []
+
+
 def test_text_without_names():
     assert entities("") == entities(" \n") == entities("今天天气很好，我们去散步吧。") == []
 

@@ -113,3 +113,18 @@ def test_numbers_and_dates_are_no_keywords():
 def test_the_drop_in_takes_none_for_any_tag():
     assert analyse.extract_tags("咖啡的产地", allowPOS=None) == analyse.extract_tags("咖啡的产地")
     assert set(analyse.textrank("咖啡的产地", allowPOS=None)) == {"咖啡", "产地"}
+
+
+@pytest.mark.parametrize(
+    "quantity", ["一本", "一遍", "三只", "两次", "一批", "半天", "几张", "兩隻"]
+)
+def test_a_numeral_with_its_measure_word_is_no_keyword(quantity):
+    found = hancut.keywords(f"{quantity}，图书，{quantity}", None)
+    assert [word for word, _ in found] == ["图书"]
+
+
+def test_a_word_that_only_looks_like_a_quantity_is_a_keyword():
+    words = ["百度", "三星", "五金", "三轮车", "四川", "两岸"]
+    assert {word for word, _ in hancut.keywords("，".join(words), None)} == set(words)
+    segmenter = hancut.Segmenter(user_words=["一本"])
+    assert hancut.keywords("考上了一本", segmenter=segmenter)[0][0] == "一本"

@@ -3,7 +3,7 @@
 //! A text's terms are its content words of two or more characters. Adjacent ones count as one
 //! term where the dictionary has the compound (神经网络).
 
-mod numerals;
+mod quantities;
 mod textrank;
 
 use std::sync::LazyLock;
@@ -199,7 +199,7 @@ fn find_terms(
         let kind = symbol::kind(symbols[first_atom(word)]);
         matches!(kind, Kind::Han | Kind::Letters | Kind::Kana | Kind::Hangul)
             && !is_stop(words[word])
-            && !numerals::is_number(&symbols[first_atom(word)..ends[word] as usize])
+            && !quantities::is_number(&symbols[first_atom(word)..ends[word] as usize])
     };
     let content: Vec<_> = (0..words.len()).map(is_content).collect();
     let allowed =
@@ -226,12 +226,15 @@ fn find_terms(
         }
         next = last + 1;
         let span = span_to(last);
-        if span.len() > 1 && allowed(last) && (last == first || !is_stop(span)) {
-            occurrences.push(Occurrence {
-                span,
-                atoms: Span::new(start, ends[last] as usize),
-                last_word: last,
-            });
+        let atoms = Span::new(start, ends[last] as usize);
+        let is_quantity = || {
+            let is_users = || segmenter.user_words().get(&folded[span.range()]).is_some();
+            (segmenter.model().tagger())
+                .is_some_and(|tagger| quantities::is_quantity(&symbols[atoms.range()], tagger))
+                && !is_users()
+        };
+        if span.len() > 1 && allowed(last) && (last == first || !is_stop(span)) && !is_quantity() {
+            occurrences.push(Occurrence { span, atoms, last_word: last });
         }
     }
     occurrences
