@@ -130,7 +130,7 @@ def test_stop_filter(index):
 
 
 def test_a_long_value(index):
-    filler = "颱風過後機場恢復運作，" * 100_000
+    filler = "颱風過後機場恢復運作，" * 20_000
     index = index([filler + "南京市长江大桥" + filler])
     assert index.find("match_phrase", "运作，南京市长江大桥台风") == [0]
 

@@ -19,7 +19,7 @@ impl PinyinFilters {
     pub fn new(options: &Options) -> Result<Self> {
         let given = options.pinyin_parameters().map(|(name, value)| (name.into(), value.into()));
         let parts: PinyinSettings = read(&Value::Object(Map::from_iter(given)), "hancut_pinyin")?;
-        let mut whole = parts.clone();
+        let mut whole = parts;
         whole.keep_joined_full_pinyin |= whole.keep_full_pinyin;
         whole.keep_first_letter = !whole.keep_joined_full_pinyin;
         whole.keep_none_chinese_in_joined_full_pinyin |= whole.keep_none_chinese;
