@@ -75,7 +75,9 @@ pub fn train(
         learner::learn(start, examples, &features, &vocabulary.classes, options, progress)?;
     let mut lexicon = LexiconBuilder::default();
     examples.symbols.windows(2).for_each(|pair| lexicon.use_pair([pair[0], pair[1]]));
-    write(lexicon, &weights, alphabet, &features, &vocabulary, &classes, options, writer)
+    lay_out(&mut lexicon, &weights, alphabet, &features, &vocabulary, &classes, options)?
+        .write(writer);
+    lexicon.write(writer)
 }
 
 fn widen(weights: [i8; 16]) -> Row {
@@ -135,16 +137,15 @@ fn starting_weights(
 }
 
 /// Sums each word's features into one row. For a word of two symbols that goes into its pair.
-fn write(
-    mut lexicon: LexiconBuilder,
+fn lay_out(
+    lexicon: &mut LexiconBuilder,
     weights: &Weights,
     alphabet: Alphabet,
     features: &Features,
     vocabulary: &Vocabulary,
     classes: &[u32],
     options: &Options,
-    writer: &mut Writer,
-) -> Result<()> {
+) -> Result<Trained> {
     let (mut rows, rounding) = (weights.rows.clone(), options.prune.min(MOST_ROUNDING).into());
     let mut word_rows: Vec<WordRow> = vec![[0; 32]];
     let mut row_ids: HashMap<WordRow, usize> = HashMap::from([([0; 32], 0)]);
@@ -180,15 +181,12 @@ fn write(
             lexicon.weigh_pair(pair, narrow(rounded(rows[row], rounding)));
         }
     }
-    lexicon.write(writer)?;
-    let trained = Trained {
+    Ok(Trained {
         index: alphabet.index,
         classes: alphabet.classes,
         symbols: rows[SHAPE_COUNT..features.first_pair_row].to_vec(),
         shapes: rows[..SHAPE_COUNT].iter().copied().map(narrow).collect(),
         words: word_rows,
         transitions: weights.transitions,
-    };
-    trained.write(writer);
-    Ok(())
+    })
 }
