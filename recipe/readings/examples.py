@@ -33,6 +33,7 @@ BY_PART_OF_SPEECH = {
 # Traditional characters that say how their Simplified form is read.
 BY_TRADITIONAL_FORM = {"隻": "zhi1", "只": "zhi3", "幹": "gan4", "髮": "fa4", "發": "fa1"}
 TITLES = "先生 女士 小姐 老师 医生 教授 经理 总 某 氏 同学 主任 师傅 太太 律师 博士 阿姨 局长"
+DOUBLED = (0, "liao3"), (1, "le5")
 NAMES_PER_SURNAME = 60
 MAX_PER_READING = 150
 
@@ -60,6 +61,7 @@ def derived(data: Path, dictionary: Dictionary) -> list[Example]:
         *_dictionary_words(dictionary),
         *_names(sentences, dictionary),
         *_thinned([*_by_part_of_speech(sentences), *_by_traditional_form(data)]),
+        *_potential_complements(data, dictionary),
     ]
 
 
@@ -96,6 +98,30 @@ def _by_traditional_form(data: Path) -> Iterator[Example]:
             start = max(found.start() - 10, 0)
             text = folded(line[start : found.end() + 10])
             yield Example(text, found.start() - start, BY_TRADITIONAL_FORM[found[0]], 0.1)
+
+
+def _potential_complements(data: Path, dictionary: Dictionary) -> Iterator[Example]:
+    """了 is liǎo in 吃不了 and 吃得了吗, and a second 了 after any liǎo is the particle."""
+    lines = (line for path in sorted((data / "raw").glob("*.txt")) for line in _lines(path))
+    prose = folded("\n".join(line for line in lines if "不了" in line))
+    found = list(re.finditer(r"(\w{1,6})不了(?![解了])(\w{0,4})", prose))
+    chance = random.Random(0)
+    for match in chance.sample(found, MAX_PER_READING):
+        before, after = match.groups()
+        at = len(before) + 1
+        yield Example(match[0], at, "liao3", 0.05)
+        doubled = f"{before}不了了{chance.choice(['', '', '，', '吗', '吧', '啊', '怎么办'])}"
+        yield from (Example(doubled, at + n, reading, 0.05) for n, reading in DOUBLED)
+        if before[-1] + "得" not in dictionary.words:
+            yield Example(f"{before}得了吗", at, "liao3", 0.05)
+            yield Example(f"{before}得了吗", at - 1, "de5", 0.05)
+        yield Example(f"{before}了{after}", at - 1, "le5", 0.05)
+        if after:  # With no verb before it, 得 is the verb: 得了病.
+            subject = chance.choice(["", "", "他", "我", "，"])
+            yield Example(f"{subject}得了{after}", len(subject) + 1, "le5", 0.05)
+    for word, (readings, *_) in sorted(dictionary.words.items()):
+        if readings[-1] == "liao3" and word.count("了") == 1:
+            yield from (Example(f"{word}了", len(word) - 1 + n, r, 0.05) for n, r in DOUBLED)
 
 
 def _thinned(examples: list[Example]) -> Iterator[Example]:
