@@ -1,6 +1,6 @@
-"""Readings, search by pinyin, corrections, and what they cost at scale.
+"""Readings, search by pinyin, corrections, suggestions, and what they cost at scale.
 
-    python benchmarks/pinyin.py ../shared/data speed ranking typos
+    python benchmarks/pinyin.py ../shared/data speed ranking typos shop
     python benchmarks/pinyin.py ../shared/data scale --titles 1000000
 
 Weights are tuned on the even queries, and figures are given for the odd ones.
@@ -14,6 +14,7 @@ import random
 import re
 import tempfile
 import time
+from collections import Counter
 from collections.abc import Iterable
 from pathlib import Path
 from statistics import mean, median, quantiles
@@ -26,6 +27,7 @@ from search_peers import RetrievalSet, folder_size, print_row
 from timing import each, race
 
 SHORT = 4
+COMMON_WORDS = 300
 TYPED_TEXTS = 300
 
 
@@ -92,6 +94,48 @@ def typos(options: argparse.Namespace) -> None:
             print_row(name, [100 * share], 1)
 
 
+def labelled_titles(data: Path) -> list[tuple[str, list[str]]]:
+    """Each product title, with the tag of each character."""
+    blocks = (data / "measure" / "titles.bio").read_text("utf-8").strip().split("\n\n")
+    rows = ([(line[0], line.split()[-1]) for line in block.splitlines()] for block in blocks)
+    return [("".join(c for c, _ in own), [tag for _, tag in own]) for own in rows]
+
+
+def ends_inside_name(suggestion: str, labelled: list[tuple[str, list[str]]]) -> bool:
+    """Whether a labelled brand or product goes on from it, in most places that have it."""
+    after = [
+        tags[found.end()] if found.end() < len(text) else "O"
+        for text, tags in labelled
+        if suggestion in text
+        for found in re.finditer(re.escape(suggestion), text)
+    ]
+    return 2 * sum(tag in ("I-HPPX", "I-HCCX") for tag in after) > len(after)
+
+
+def shop(options: argparse.Namespace) -> None:
+    labelled = labelled_titles(options.data)
+    lines = (options.data / "measure" / "shop-queries.txt").read_text("utf-8").splitlines()
+    queries = {"even": lines[::2], "odd": lines[1::2], "all": lines}[options.half]
+    index = index_of((text for text, _ in labelled), False)
+    found = {text for text in queries if index.search(text, 1, match="all")}
+    corrected = {text: meant for text in queries if (meant := index.correct(text))}
+    unfinished = [text[:-1] for text in found if len(text) > 1]
+    words = Counter(word for text in lines for word in hancut.cut(text) if len(word) > 1)
+    offered = [one for word, _ in words.most_common(COMMON_WORDS) for one in index.suggest(word)]
+    shares = {
+        "corrected": len(corrected) / len(queries),
+        "  though they have a hit": mean(text in found for text in corrected),
+        "  to what has a hit": mean(bool(index.search(t, match="all")) for t in corrected.values()),
+        "completed before the last key": mean(
+            any(len(one) > len(text) for one in index.suggest(text)) for text in unfinished
+        ),
+        "suggestions that cut a name": mean(ends_inside_name(one, labelled) for one in offered),
+    }
+    print("%")
+    for name, share in shares.items():
+        print_row(name, [100 * share], 1)
+
+
 def titles(data: Path, count: int) -> list[str]:
     """Each is two or three clauses of raw/, or pieces of real page titles, picked at random."""
     pages = next(s for s in RetrievalSet.read_all(data / "retrieval", "all") if s.name == "qbqtc")
@@ -148,7 +192,7 @@ def latencies(index: TantivyIndex, texts: list[str], queries: list[str]) -> None
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (speed, ranking, typos, scale)}
+    parts = {part.__name__: part for part in (speed, ranking, typos, shop, scale)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("data", type=Path)
     parser.add_argument("parts", nargs="+", choices=parts)

@@ -2,10 +2,16 @@
 #![no_main]
 
 use hancut_core::pinyin::{Readings, lattice, split};
-use hancut_core::search::sounds::{alignments, completions};
+use hancut_core::search::sounds::{Completer, Corrector, correctable};
+use hancut_core::search::{Layout, Options, Query};
 use hancut_fuzz::{analyzer, check_stream, text};
 use serde_json::json;
 
+const MARKUP: &str = r#"{
+    "char_filter": ["html_strip", "icu_normalizer", {"type": "mapping", "mappings": ["x => 公 路"]}],
+    "tokenizer": "all",
+    "filter": ["stop", "snowball", {"type": "synonym", "synonyms": ["a b, 公路"]}]
+}"#;
 const OPTIONS: [&str; 12] = [
     "keep_full_pinyin",
     "keep_joined_full_pinyin",
@@ -35,16 +41,24 @@ libfuzzer_sys::fuzz_target!(|data: &[u8]| {
     assert!(best.flat_map(|edge| edge.span.range()).eq(0..text.len()));
 
     let (typed, document) = text.split_at(text.len().min(usize::from(low % 16)));
-    let (plain, workspace) = (analyzer(r#"{"type": "search"}"#).unwrap(), &mut Default::default());
-    for completion in completions(&plain, typed, document, true, workspace).unwrap() {
-        assert!(!completion.spelling.is_empty() && !completion.units.is_empty());
+    let chain = [r#"{"type": "search"}"#, MARKUP][usize::from(high & 1)];
+    let (chain, workspace) = (analyzer(chain).unwrap(), &mut Default::default());
+    let layout = [Layout::Terms, Layout::Earlier][usize::from(high >> 1 & 1)];
+    let options = Options { layout, pinyin: true, completions: Some(&[]), frequencies: None };
+    let head = &typed[..typed.len().saturating_sub(usize::from(high >> 2 & 1))];
+    let query = Query::new(&chain, head, options, workspace).unwrap();
+    let completer = Completer::new(&chain, typed, &query, high >> 3 & 1 == 1).unwrap();
+    for completion in completer.complete(document, true, workspace).unwrap() {
+        assert!(!completion.tail.is_empty());
+        assert!(completion.tail.iter().all(|code| *code == 0x20 || document.contains(code)));
     }
-    for step in
-        alignments(&plain, typed, document, workspace).unwrap().iter().flat_map(|a| &a.steps)
-    {
-        assert!(
-            typed.get(step.typed.range()).is_some() && document.get(step.meant.range()).is_some()
-        );
+    let query = Query::new(&chain, typed, Options::default(), workspace).unwrap();
+    let words = correctable(&chain, typed, workspace).unwrap();
+    let (words, own) = (Vec::from_iter(words.into_iter().map(|it| it.0)), &mut Default::default());
+    let corrector = Corrector::new(&chain, typed, &query, &words, own).unwrap();
+    if let Some(correction) = corrector.correct(document, workspace).unwrap() {
+        assert!(correction.text.iter().all(|code| *code == 0x20 || text.contains(code)));
+        assert!(correction.evidence.iter().all(|(_, value)| value.is_finite()));
     }
 
     let mut pinyin = json!({"type": "pinyin"});

@@ -139,6 +139,24 @@ def test_pinyin_and_other_spellings_find_what_they_found(released, restore):
     assert [index.get(document["id"]) for document in MADE["SHOP"]] == MADE["SHOP"]
 
 
+def test_an_old_index_suggests_and_corrects(restore):
+    index = restore("default")()
+    assert index.suggest("武汉长江大", fields=["title"]) == ["武漢長江大橋"]
+    assert index.suggest("武汉 火") == ["武汉 火车"]
+    assert index.correct("武汉大侨") == "武汉大橋"
+    assert index.correct("武汉大桥") is None
+
+
+@pytest.mark.usefixtures("since_0_2")
+def test_an_old_index_suggests_by_pinyin_and_other_spellings(restore):
+    index = restore("shop")()
+    typed = "bingx", "wcdm", "typec", "博世烤", "马克吐"
+    assert [index.suggest(text)[0] for text in typed] == [
+        *["冰箱", "五常大米", "Type-C", "博世烤箱", "马克·吐温"]
+    ]
+    assert index.correct("博世电考箱") == "博世电烤箱"
+
+
 @pytest.mark.usefixtures("since_0_2")
 def test_an_index_of_the_command_keeps_its_pages_and_rows(restore):
     index = restore("command")()

@@ -22,10 +22,9 @@ from ._weights import Recency, Weight
 from .query.limits import check_text, limit_clauses
 from .query.plan import Bool, Everything, Node, OneOf, Phrase, Text, wanted_leaves
 from .query.planner import Boosts, Filter, Match, Planner
-from .query.text import Target
 from .suggestions.completion import suggest
 from .suggestions.correction import correct
-from .suggestions.documents import Documents
+from .suggestions.documents import Documents, Source
 
 MAX_FACET_VALUES = 10_000
 
@@ -54,7 +53,7 @@ class Page:
     weight: Weight | None = None
 
 
-class Reader(Target, Protocol):
+class Reader(Source, Protocol):
     """An engine's view of the committed documents."""
 
     settings: Settings
@@ -299,18 +298,10 @@ def _documents(reader: Reader, fields: Boosts | None, where: Filter | None) -> D
     planner = Planner(
         settings.analyzer, settings.fields, fields, target=reader, layout=settings.layout
     )
-    filters = planner.filters(where or ())
-
-    def passing(plan: Node) -> Node:
-        return Bool(must=(plan,), filter=filters) if filters else plan
-
     return Documents(
-        planner.texts(dict.fromkeys(planner.boosts, 1), filters),
-        lambda plan, limit: [
-            document for _, document in reader.find(passing(plan), Page(0, limit))
-        ],
-        lambda plan: reader.count(passing(plan)),
-        reader.frequencies,
+        planner.texts(dict.fromkeys(planner.boosts, 1), planner.filters(where or ())),
+        reader,
+        lambda plan, limit: [document for _, document in reader.find(plan, Page(0, limit))],
     )
 
 

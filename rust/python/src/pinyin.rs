@@ -18,7 +18,6 @@ pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_class::<PyReadings>()?;
     module.add_function(wrap_pyfunction!(read, module)?)?;
     module.add_function(wrap_pyfunction!(syllables, module)?)?;
-    module.add_function(wrap_pyfunction!(words, module)?)?;
     module.add_function(wrap_pyfunction!(folded, module)?)?;
     module.add_function(wrap_pyfunction!(pack, module)?)
 }
@@ -55,21 +54,10 @@ fn syllables() -> Vec<&'static str> {
     SYLLABLES.clone()
 }
 
-/// The dictionary's words in a text, as (start, end, negative logarithm of the frequency).
-#[pyfunction]
-fn words(text: &Bound<'_, PyAny>) -> PyResult<Vec<(u32, u32, f32)>> {
-    let words = Readings::bundled().words(&fold(text)?).into_iter();
-    Ok(words.map(|(span, cost)| (span.start, span.end, cost)).collect())
-}
-
-fn fold(text: &Bound<'_, PyAny>) -> PyResult<Vec<u32>> {
-    Ok(code_points(text)?.into_iter().map(fold::fold).collect())
-}
-
 /// A text as the dictionary of readings spells its words.
 #[pyfunction]
 fn folded<'py>(text: &Bound<'py, PyAny>) -> PyResult<Bound<'py, PyAny>> {
-    new_string(text.py(), &fold(text)?)
+    new_string(text.py(), &Vec::from_iter(code_points(text)?.into_iter().map(fold::fold)))
 }
 
 /// A data file of these sections.

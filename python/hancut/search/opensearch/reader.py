@@ -80,6 +80,14 @@ class OpenSearchReader:
         total = self._search({"query": query, "size": 0, "track_total_hits": True})["total"]
         return int(total["value"])
 
+    def sample(self, plan: Node, size: int) -> tuple[int, Iterator[dict[str, Any]]]:
+        """The number of matches, and at most `size` of them from all over the index."""
+        shuffled = {"random_score": {"seed": 0, "field": "_seq_no"}, "boost_mode": "replace"}
+        query = {"function_score": {"query": compile_plan(plan), **shuffled}}
+        body = {"query": query, "size": size, "_source": [SOURCE], "track_total_hits": True}
+        found = self._search(body)
+        return found["total"]["value"], map(stored_document, found["hits"])
+
     def facets(self, plan: Node, sizes: Mapping[str, int]) -> dict[str, list[tuple[Value, int]]]:
         """The commonest values of some fields among the matches, the lesser first in a tie."""
         facets = {}

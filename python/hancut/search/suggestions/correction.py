@@ -2,95 +2,90 @@
 
 from __future__ import annotations
 
-import re
-from collections import Counter
-from itertools import pairwise
+import math
+from collections.abc import Mapping
+from operator import attrgetter
+from typing import NamedTuple
 
 from hancut._native import sounds as native
-from hancut.search.query.plan import Bool, Node, Similar, Term, any_of
+from hancut.search.query.plan import Bool, Everything, Node, Similar, Term, any_of
 
-from .documents import Documents
-from .odds import changes
-
-MAX_LENGTH = 100
-"""A longer text is not corrected."""
+from .documents import MAX_LENGTH, Documents
+from .weights import WEIGHTS
 
 _SAMPLE = 20
-_RUN = re.compile(r"\w+")
-_LETTER = "A-Za-zÀ-ÖØ-öø-ɏＡ-Ｚａ-ｚ"
-_LATIN_WORD = re.compile(rf"(?<![{_LETTER}\d])[{_LETTER}]{{3,}}(?![{_LETTER}\d:])")
-"""Letters beside a digit are a model number, and those before a colon may name a field."""
-_SHORT_WORD = 3
-"""In a word of this length, letters may only be swapped or missing."""
-_LONG_WORD = 6
-"""From this length on, a Latin word may have two slips, if its first letter is right."""
+_MOST_CHECKED = 5
+_MOST_TERMS = 500
 _COMMON_COUNT = 50_000
 """A term in more documents than this takes long to rank by, and tells little."""
 _FEWEST_TERMS = 3
+_NEARER = 100
+"""Puts the documents with a Latin word one slip away before those with two."""
+
+
+class Candidate(NamedTuple):
+    """A text that may have been meant."""
+
+    text: str
+    distance: int
+    """How far its Latin words are from those typed."""
+    evidence: Mapping[str, float]
+    """For and against its other changes. It has none if there are none."""
+
+    @property
+    def odds(self) -> float:
+        """The log odds that those changes are right."""
+        return sum(WEIGHTS[name] * value for name, value in self.evidence.items())
 
 
 def correct(documents: Documents, text: str) -> str | None:
-    """The text with its misspellings corrected, or `None` if it seems to have none."""
-    if len(text) > MAX_LENGTH:
-        return None
-    corrected = _LATIN_WORD.sub(lambda word: _latin(documents, word[0]), text)
-    corrected = _RUN.sub(lambda run: _han(documents, run[0]), corrected)
-    return None if corrected == text else corrected
+    """The likeliest text that finds something as it is written, if `text` finds nothing."""
+    by_odds = sorted(candidates(documents, text), key=attrgetter("odds"))
+    distinct = {one.text: one for one in by_odds if one.odds >= 0}.values()
+    likely = sorted(distinct, key=lambda one: (one.distance, -one.odds, one.text))
+    found = [
+        (one.distance, -one.odds - math.log(count), one.text)
+        for one in likely[:_MOST_CHECKED]
+        if (count := documents.count_as_written(one.text))
+    ]
+    return min(found)[2] if found else None
 
 
-def _latin(documents: Documents, word: str) -> str:
-    """A word that finds nothing becomes the commonest of the nearest words."""
-    analyzer, plan = documents.analyzer, documents.holding_all(word)
-    if not analyzer.terms(word) or documents.count(plan):
-        return word
-    folded = "".join(documents.units(word))
-    for edits in range(1, 3 if len(folded) >= _LONG_WORD else 2):
-        near = any_of([Similar(name, folded, edits) for name in documents.fields])
-        texts = [text for document in documents.sample(near, _SAMPLE) for text, _ in document]
-        similar = native.similar_units(analyzer, folded, edits, texts)
-        found = Counter(item for item in similar if _is_slip(folded, item[0], edits))
-        if found:
-            # Typing fast swaps letters more often than it changes one.
-            swapped = {term for term, _ in found if sorted(term) == sorted(folded)}
-            terms = sorted(swapped or {term for term, _ in found})
-            best = max(terms, key=lambda term: documents.count(documents.holding((term,))))
-            return next(spelling for (term, spelling), _ in found.most_common() if term == best)
-    return word
+def candidates(documents: Documents, text: str) -> list[Candidate]:
+    """What the documents that resemble a text make of it, unless one holds all of its words."""
+    analyzer = documents.texts.analyzer
+    if len(text) > MAX_LENGTH or documents.finds(text):
+        return []
+    words = dict(native.correctable(analyzer, text))
+    unknown = {w: slips for w, slips in words.items() if not documents.finds(w, is_loose=True)}
+    size, plan = _resembling(documents, text, unknown)
+    # A hit may hold its words in several fields. The full stop keeps them from running together.
+    texts = ["。".join(text for text, _ in own) for own in documents.best(plan, _SAMPLE)]
+    found: list[Candidate] = []
+    query = documents.texts.query(text)
+    for meant, distance, pairs in native.corrections(analyzer, text, query, list(unknown), texts):
+        evidence: dict[str, float] = {"log of the documents": math.log(size)} if pairs else {}
+        for name, value in pairs:
+            evidence[name] = evidence.get(name, 0) + value
+        if (candidate := Candidate(meant, distance, evidence)) not in found:
+            found.append(candidate)
+    return found
 
 
-def _is_slip(typed: str, meant: str, edits: int) -> bool:
-    """Too many words are near a very short one, or two changes from any."""
-    if len(typed) == _SHORT_WORD:
-        return set(typed) <= set(meant)
-    return edits == 1 or typed[0] == meant[0]
+def _resembling(documents: Documents, text: str, unknown: dict[str, int]) -> tuple[int, Node]:
+    """The number of documents, and what ranks them by the terms that they share with a text."""
+    texts = documents.texts
 
+    def similar(word: str, slips: int) -> Node:
+        return any_of([Similar(name, word, slips) for name in texts.boosts])
 
-def _han(documents: Documents, text: str) -> str:
-    """Make each likely change whose place the index does not have as it was typed."""
-    if sum(not unit.isascii() for unit in documents.units(text)) < 2 or _is_held(documents, text):
-        return text
-    size, plan = _resembling(documents, text)
-    texts = [text for document in documents.sample(plan, _SAMPLE) for text, _ in document]
-    found = changes(text, texts, native.alignments(documents.analyzer, text, texts), size)
-    for change in sorted(found, reverse=True):
-        if change.is_likely and not _is_held(documents, change.context):
-            text = text[: change.start] + change.meant + text[change.end :]
-    return text
-
-
-def _is_held(documents: Documents, text: str) -> bool:
-    return documents.count(documents.holding(documents.units(text))) > 0
-
-
-def _resembling(documents: Documents, text: str) -> tuple[int, Node]:
-    """The number of documents, and what ranks them by the characters and sounds that they share."""
-    units = documents.units(text)
-    joined = [a + b for pair in pairwise(units) for a, b in (pair, pair[::-1])]
-    terms = [Term(name, "units", unit) for name in documents.fields for unit in set(units)]
-    terms += [Term(name, "words", term) for name in documents.fields for term in set(joined)]
-    scores = documents.texts.scores(documents.texts.query(text))
-    terms += [Term(t.field, t.part, t.term) for t in scores if t.part in ("sounds", "pairs")]
-    size, counts = documents.frequencies(terms := terms[:900])
+    # The reversed text has the bigrams of any two characters that were swapped.
+    scores = (term for own in (text, text[::-1]) for term in texts.scores(texts.query(own)))
+    distinct = dict.fromkeys((term.field, term.part, term.term) for term in scores)
+    terms = [Term(*key) for key in distinct][:_MOST_TERMS]
+    size, counts = documents.source.frequencies(terms)
     rarest = sorted((count, at) for at, count in enumerate(counts) if count)
     kept = max(sum(count <= _COMMON_COUNT for count, _ in rarest), _FEWEST_TERMS)
-    return size, Bool(should=tuple(terms[at] for _, at in rarest[:kept]))
+    should: list[Node] = [terms[at] for _, at in rarest[:kept]]
+    should += [Bool((Everything(),), filter=(similar(word, 1),), boost=_NEARER) for word in unknown]
+    return size, Bool(tuple(similar(*item) for item in unknown.items()), tuple(should))

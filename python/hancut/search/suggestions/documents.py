@@ -3,100 +3,87 @@
 from __future__ import annotations
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Protocol, TypeAlias
 
-from hancut._analysis.analyzer import Analyzer
 from hancut._native import sounds as native
-from hancut._native.search import quoted
 from hancut.search._documents import look_up, text_values
-from hancut.search._fields import Field
-from hancut.search.query.plan import AnyTerm, Bool, Node, Phrase, Term, Units, any_of, leaves
-from hancut.search.query.text import TextPlanner
+from hancut.search.query.limits import MAX_CLAUSES, count_clauses
+from hancut.search.query.plan import NOTHING, Bool, Node
+from hancut.search.query.text import Target, TextPlanner
+
+MAX_LENGTH = 100
+"""A longer text is neither completed nor corrected."""
+
+Texts: TypeAlias = list[tuple[str, bool]]
+"""Those of one document, each with whether its field has pinyin."""
 
 _SAMPLE = 50
 _MOST_UNITS = 20
 _MOST_CHARACTERS = 300_000
-"""Once a sample has so many, its other documents are not read."""
+"""Once some documents have so many, the others are not read."""
+
+
+class Source(Target, Protocol):
+    """An engine's committed documents."""
+
+    def sample(self, plan: Node, size: int) -> tuple[int, Iterable[dict[str, Any]]]:
+        """The number of matches, and at most `size` of them from all over the index."""
 
 
 @dataclass(frozen=True, slots=True)
 class Documents:
-    """Some text fields of an index's committed documents, whatever the engine."""
+    """The text fields of a planner, in the documents that pass its filters."""
 
     texts: TextPlanner
-    find: Callable[[Node, int], list[dict[str, Any]]]
+    source: Source
+    find: Callable[[Node, int], Sequence[dict[str, Any]]]
     """Gives the best few documents that a plan finds."""
-    count: Callable[[Node], int]
-    frequencies: Callable[[Sequence[Term]], tuple[int, list[int]]]
 
-    @property
-    def analyzer(self) -> Analyzer:
-        """That of the index."""
-        return self.texts.analyzer
+    def count(self, plan: Node) -> int:
+        """How many match."""
+        return self.source.count(self._passing(plan))
 
-    @property
-    def fields(self) -> dict[str, Field]:
-        """The fields that count."""
-        return {name: self.texts.fields[name] for name in self.texts.boosts}
+    def count_as_written(self, text: str) -> int:
+        """How many hold every word of a text, other than by its sound."""
+        return self.count(self.texts.holding(self.texts.query(text).written()))
 
-    def units(self, text: str) -> Units:
-        """The folded units of a text. Punctuation alone has none."""
-        return tuple(quoted(self.analyzer, text, False)[0])
+    def finds(self, text: str, is_loose: bool = False) -> bool:
+        """Whether one holds every word of a text. Initials and sound-alikes need `is_loose`."""
+        return self.count(self.texts.holding(self.texts.query(text).required(False, is_loose))) > 0
 
-    def holding_all(self, text: str, is_open: bool = False) -> Node:
-        """What finds every word of a text in any way, even a loose one."""
-        query = self.texts.query(text, [] if is_open else None)
-        return self.texts.holding(query.required(False, True))
+    def best(self, plan: Node, size: int) -> list[Texts]:
+        """The best matches."""
+        return self._read(self.find(self._passing(plan), size))
 
-    @property
-    def with_pinyin(self) -> dict[str, float]:
-        """The fields that have pinyin, each with a boost of 1."""
-        return {name: 1 for name, field in self.fields.items() if field.pinyin}
-
-    def sample(self, plan: Node, size: int) -> list[list[tuple[str, bool]]]:
-        """For each of the best documents, its texts, with whether their fields have pinyin."""
-        sample, room = [], _MOST_CHARACTERS
-        for document in self.find(plan, size):
-            fields = self.fields.items() if room > 0 else ()
-            texts = [
-                (t, f.pinyin) for name, f in fields for t in text_values(look_up(document, name))
-            ]
-            room -= sum(len(text) for text, _ in texts)
-            sample.append(texts)
-        return sample
-
-    def estimate(self, plan: Node) -> tuple[int, int]:
-        """The number of documents, and about how many the engine would go through for a plan."""
-        terms = [term for leaf in leaves(plan) for term in _terms(leaf)]
-        size, counts = self.frequencies(terms)
-        remaining = iter(counts)
-
-        def visits(node: Node) -> int:
-            if isinstance(node, Bool):
-                must, should = ([*map(visits, side)] for side in (node.must, node.should))
-                return min(must) if must else sum(should)
-            own = [next(remaining) for _ in _terms(node)]
-            return sum(own) if isinstance(node, AnyTerm) else min(own, default=0)
-
-        return size, visits(plan)
-
-    def holding(self, units: Units, prefix: bool = False) -> Node:
-        """What finds these units side by side."""
-        return any_of([Phrase(name, (units,), prefix=prefix) for name in self.fields])
+    def sample(self, plan: Node, size: int) -> tuple[int, list[Texts]]:
+        """The number of matches, and some of them from all over the index."""
+        total, documents = self.source.sample(self._passing(plan), size)
+        return total, self._read(documents)
 
     def units_starting(self, plan: Node, start: str) -> list[str]:
         """The commonest units with this start, in the best documents that a plan finds."""
-        texts = [text for document in self.sample(plan, _SAMPLE) for text, _ in document]
-        units = Counter(native.units_starting(self.analyzer, start, texts))
-        return [unit for unit, _ in units.most_common(_MOST_UNITS)]
+        texts = [text for document in self.best(plan, _SAMPLE) for text, _ in document]
+        units = native.latin_units(self.texts.analyzer, texts)
+        counts = Counter(unit for unit in units if unit.startswith(start))
+        return [unit for unit, _ in counts.most_common(_MOST_UNITS)]
 
+    def _passing(self, plan: Node) -> Node:
+        filters = self.texts.filters
+        plan = Bool(must=(plan,), filter=filters) if filters else plan
+        return plan if count_clauses(plan) <= MAX_CLAUSES else NOTHING
 
-def _terms(leaf: Node) -> list[Term]:
-    if isinstance(leaf, AnyTerm):
-        return [Term(leaf.field, leaf.part, term) for term in leaf.terms]
-    if isinstance(leaf, Phrase):
-        whole = leaf.runs[0][: -1 if leaf.prefix else None]
-        return [Term(leaf.field, leaf.part, term) for term in whole]
-    return []
+    def _read(self, documents: Iterable[dict[str, Any]]) -> list[Texts]:
+        fields = [(name, self.texts.fields[name].pinyin) for name in self.texts.boosts]
+        read, length = [], 0
+        for document in documents:
+            texts = [
+                (text, pinyin)
+                for name, pinyin in fields
+                for text in text_values(look_up(document, name))
+            ]
+            read.append(texts)
+            if (length := length + sum(len(text) for text, _ in texts)) > _MOST_CHARACTERS:
+                break
+        return read

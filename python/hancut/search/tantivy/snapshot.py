@@ -20,6 +20,7 @@ from .compiler import Compiler
 from .files import DamageError
 from .folder import Reporting
 from .order import Found, by_score, unranked
+from .sampling import Sampler
 from .schema import ID, SOURCE, checksum
 from .sorting import Sorter
 
@@ -56,6 +57,7 @@ class Snapshot:
         self.settings = settings
         self.searcher = searcher
         self.compiler = Compiler(schema, settings.fields, searcher)
+        self._sampler = Sampler(searcher, self.compiler)
 
     def __len__(self) -> int:
         return self.searcher.num_docs
@@ -75,6 +77,12 @@ class Snapshot:
         """How many documents match."""
         with _SEARCHING:
             return self.compiler.count(unranked(plan))
+
+    def sample(self, plan: Node, size: int) -> tuple[int, Iterator[dict[str, Any]]]:
+        """The number of matches, and at most `size` of them from all over the index."""
+        with _SEARCHING:
+            total, addresses = self._sampler.sample(plan, size)
+        return total, map(self.document, addresses)
 
     def facets(self, plan: Node, sizes: Mapping[str, int]) -> dict[str, list[tuple[Value, int]]]:
         """The commonest values of some fields among the matches, the lesser first in a tie."""

@@ -184,6 +184,22 @@ impl Analyzer {
         self.run(filters, text, scratch, tokens);
     }
 
+    /// The precise cut of `text`, or else its units, without the stop words.
+    pub(crate) fn drop_stop_words(
+        &self,
+        text: &Filtered,
+        by_units: bool,
+        scratch: &mut Scratch,
+        tokens: &mut Tokens,
+    ) {
+        let tokenizer =
+            if by_units { Tokenizer::Units } else { Tokenizer::Words(crate::Mode::Precise) };
+        let is_needed =
+            |it: &&TokenFilter| matches!(it, TokenFilter::Term(_) | TokenFilter::Stop(_));
+        let filters = self.token_filters.iter().filter(is_needed);
+        Self { tokenizer, ..self.clone() }.run(filters, text, scratch, tokens);
+    }
+
     /// What the synonym filters match in `text`, for expanding a query. Matches are sorted and
     /// disjoint: of two that overlap, the leftmost stays, and then the longer.
     pub fn synonyms(&self, text: &Filtered, scratch: &mut Scratch) -> Vec<SynonymMatch> {

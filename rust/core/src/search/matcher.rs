@@ -99,6 +99,12 @@ impl Matcher {
         Ok(spans)
     }
 
+    /// The terms that the text has, each with where it has them.
+    pub(super) fn places_by_term(&self, text: &Analyzed) -> HashMap<(Part, &str), Vec<Span>> {
+        let terms = self.terms.iter().map(|(part, term)| (*part, term.as_str()));
+        terms.zip(self.places(text)).filter(|(_, places)| !places.is_empty()).collect()
+    }
+
     /// For each term, where the text has it.
     fn places(&self, text: &Analyzed) -> Vec<Vec<Span>> {
         let mut places = vec![Vec::new(); self.terms.len()];

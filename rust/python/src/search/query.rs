@@ -22,7 +22,7 @@ type PlainQuoted = (Units, [bool; 2], Vec<(usize, usize, Vec<Units>)>);
 
 /// What a text without operators asks of a document.
 #[pyclass(frozen, name = "Query", module = "hancut._native.search")]
-pub struct PyQuery(Query);
+pub struct PyQuery(pub(super) Query);
 
 #[pymethods]
 impl PyQuery {

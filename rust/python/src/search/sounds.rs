@@ -1,45 +1,45 @@
 //! `hancut._native.sounds`: what completes or corrects a query.
 
-use hancut_core::search::sounds::{Difference, Step};
-use hancut_core::search::{Workspace, sounds};
-use hancut_core::{Result, Span};
+use hancut_core::Result;
+use hancut_core::search::Workspace;
+use hancut_core::search::sounds::{self, Completer, Corrector};
 use pyo3::prelude::*;
-use pyo3::types::PyTuple;
 
+use super::query::PyQuery;
 use crate::analysis::PyAnalyzer;
 use crate::error::OrRaise;
 use crate::objects::strings::{code_points, new_string};
 use crate::workspace::detach_if_long;
 
 type Object<'py> = Bound<'py, PyAny>;
-type Completion<'py> = (Bound<'py, PyTuple>, Option<String>, Object<'py>);
-type Alignment = (usize, Vec<(&'static str, u32, u32, u32, u32)>, bool);
+type Completion<'py> = (Object<'py>, Object<'py>, u8);
+type Correction<'py> = (Object<'py>, u32, Vec<(&'static str, f32)>);
 
 pub fn register(module: &Bound<'_, PyModule>) -> PyResult<()> {
     module.add_function(wrap_pyfunction!(completions, module)?)?;
-    module.add_function(wrap_pyfunction!(alignments, module)?)?;
-    module.add_function(wrap_pyfunction!(similar_units, module)?)?;
-    module.add_function(wrap_pyfunction!(units_starting, module)?)
+    module.add_function(wrap_pyfunction!(corrections, module)?)?;
+    module.add_function(wrap_pyfunction!(correctable, module)?)?;
+    module.add_function(wrap_pyfunction!(latin_units, module)?)
 }
 
 /// For each document, which is a list of (text, has pinyin): the completions of what was `typed`,
-/// as (folded units, the term if it is one word, spelling).
+/// as (head, tail, fit). The fit is 0 if it is in doubt, 1 between words, and 2 where the text stops.
 #[pyfunction]
 fn completions<'py>(
     analyzer: &PyAnalyzer,
     typed: &Object<'py>,
+    query: &PyQuery,
+    is_loose: bool,
     documents: Vec<Vec<(Object<'py>, bool)>>,
 ) -> PyResult<Vec<Vec<Completion<'py>>>> {
     let (py, typed, mut workspace) = (typed.py(), code_points(typed)?, Workspace::default());
-    let (analyzer, mut all) = (analyzer.core(), Vec::new());
+    let completer = Completer::new(analyzer.core(), &typed, &query.0, is_loose).or_raise()?;
+    let mut all = Vec::new();
     for document in documents {
         let mut own = Vec::new();
         for (text, pinyin) in document {
-            let (_, found) = read(&text, |text| {
-                sounds::completions(analyzer, &typed, text, pinyin, &mut workspace)
-            })?;
-            for one in found {
-                own.push((PyTuple::new(py, one.units)?, one.word, new_string(py, &one.spelling)?));
+            for one in read(&text, |text| completer.complete(text, pinyin, &mut workspace))? {
+                own.push((new_string(py, &one.head)?, new_string(py, &one.tail)?, one.fit as u8));
             }
         }
         all.push(own);
@@ -47,84 +47,46 @@ fn completions<'py>(
     Ok(all)
 }
 
-/// The alignments of what was `typed` with each text, as (the text's number, steps, is whole).
-/// A step is (difference, start and end in what was typed, start and end in the text).
+/// What was `typed` as it may have been meant for some of `texts`, as (text, the distance of its
+/// Latin words, the evidence for its other changes).
 #[pyfunction]
-fn alignments(
+fn corrections<'py>(
     analyzer: &PyAnalyzer,
-    typed: &Object<'_>,
-    texts: Vec<Object<'_>>,
-) -> PyResult<Vec<Alignment>> {
-    let (typed, mut workspace) = (code_points(typed)?, Workspace::default());
-    let (analyzer, mut all) = (analyzer.core(), Vec::new());
-    let plain = |Step { difference, typed, meant }| {
-        let name = match difference {
-            Difference::None => "none",
-            Difference::SameSound => "same sound",
-            Difference::SimilarSound => "similar sound",
-            Difference::Wrong => "wrong",
-            Difference::Swapped => "swapped",
-            Difference::Missing => "missing",
-            Difference::Extra => "extra",
-        };
-        (name, typed.start, typed.end, meant.start, meant.end)
-    };
-    for (number, text) in texts.iter().enumerate() {
-        let (_, found) =
-            read(text, |text| sounds::alignments(analyzer, &typed, text, &mut workspace))?;
-        all.extend(
-            found
-                .into_iter()
-                .map(|one| (number, one.steps.into_iter().map(plain).collect(), one.is_whole)),
-        );
-    }
-    Ok(all)
-}
-
-/// The units of `texts` that are at most `edits` from a folded word, as (term, spelling).
-#[pyfunction]
-fn similar_units<'py>(
-    analyzer: &PyAnalyzer,
-    word: &str,
-    edits: usize,
+    typed: &Object<'py>,
+    query: &PyQuery,
+    unknown: Vec<String>,
     texts: Vec<Object<'py>>,
-) -> PyResult<Vec<(String, Object<'py>)>> {
-    latin_units(analyzer, &texts, |unit| sounds::is_similar(word, unit, edits))
-}
-
-/// The folded units of `texts` that have this start.
-#[pyfunction]
-fn units_starting(
-    analyzer: &PyAnalyzer,
-    start: &str,
-    texts: Vec<Object<'_>>,
-) -> PyResult<Vec<String>> {
-    let found = latin_units(analyzer, &texts, |unit| unit.starts_with(start))?;
-    Ok(found.into_iter().map(|(term, _)| term).collect())
-}
-
-fn latin_units<'py>(
-    analyzer: &PyAnalyzer,
-    texts: &[Object<'py>],
-    is_wanted: impl Fn(&str) -> bool + Sync,
-) -> PyResult<Vec<(String, Object<'py>)>> {
-    let (analyzer, mut workspace, mut all) = (analyzer.core(), Workspace::default(), Vec::new());
+) -> PyResult<Vec<Correction<'py>>> {
+    let (py, typed, mut all) = (typed.py(), code_points(typed)?, Vec::new());
+    let [ours, theirs] = &mut <[Workspace; 2]>::default();
+    let corrector = Corrector::new(analyzer.core(), &typed, &query.0, &unknown, ours).or_raise()?;
     for text in texts {
-        let (codes, found): (_, Vec<(String, Span)>) =
-            read(text, |text| sounds::latin_units(analyzer, text, &mut workspace))?;
-        for (term, span) in found.into_iter().filter(|(term, _)| is_wanted(term)) {
-            all.push((term, new_string(text.py(), &codes[span.range()])?));
+        if let Some(one) = read(&text, |text| corrector.correct(text, theirs))? {
+            all.push((new_string(py, &one.text)?, one.distance, one.evidence));
         }
     }
     Ok(all)
 }
 
-/// The code points of a text, and what `work` makes of them.
-fn read<T: Send>(
-    text: &Object<'_>,
-    work: impl FnOnce(&[u32]) -> Result<T> + Send,
-) -> PyResult<(Vec<u32>, T)> {
+/// The folded Latin words of a query that could be misspelt, each with the most slips it may have.
+#[pyfunction]
+fn correctable(analyzer: &PyAnalyzer, text: &Object<'_>) -> PyResult<Vec<(String, usize)>> {
+    let analyzer = analyzer.core();
+    read(text, |text| sounds::correctable(analyzer, text, &mut Workspace::default()))
+}
+
+/// The folded runs of letters or of digits in some texts.
+#[pyfunction]
+fn latin_units(analyzer: &PyAnalyzer, texts: Vec<Object<'_>>) -> PyResult<Vec<String>> {
+    let (analyzer, mut workspace, mut all) = (analyzer.core(), Workspace::default(), Vec::new());
+    for text in texts {
+        all.extend(read(&text, |text| sounds::latin_units(analyzer, text, &mut workspace))?);
+    }
+    Ok(all)
+}
+
+/// What `work` makes of the code points of a text.
+fn read<T: Send>(text: &Object<'_>, work: impl FnOnce(&[u32]) -> Result<T> + Send) -> PyResult<T> {
     let codes = code_points(text)?;
-    let result = detach_if_long(text.py(), codes.len(), || work(&codes)).or_raise()?;
-    Ok((codes, result))
+    detach_if_long(text.py(), codes.len(), || work(&codes)).or_raise()
 }

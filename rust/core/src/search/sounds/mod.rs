@@ -4,21 +4,22 @@
 //! neighbours' loose syllables with an apostrophe between them. Its *initials* are the first
 //! letters of each two neighbours, with positions, so that a phrase of them finds `cqyh`.
 
-mod alignments;
 mod completions;
+mod corrections;
+mod held;
 mod latin;
 mod terms;
 
-pub use alignments::{Alignment, Difference, Step, alignments};
-pub use completions::{Completion, completions};
-pub use latin::{is_similar, latin_units};
+pub use completions::{Completer, Completion, Fit};
+pub use corrections::{Correction, Corrector};
+pub use latin::{correctable, latin_units};
 pub use terms::SoundTerms;
 pub(super) use terms::{find_initials, for_each_term, initials_phrase};
 
 use super::terms::Analyzed;
+use crate::Span;
 use crate::analysis::{Analyzer, Filtered};
 use crate::pinyin::{Readings, Syllable};
-use crate::{Result, Span};
 
 /// The most readings that a character is found by.
 const MAX_READINGS: usize = 3;
@@ -68,8 +69,15 @@ impl Sounds {
     }
 }
 
-fn filter(analyzer: &Analyzer, text: &[u32], filtered: &mut Filtered) -> Result<()> {
-    analyzer.check(text)?;
-    analyzer.filter_chars(text, filtered);
-    Ok(())
+/// The `original` of the units in a span, without markup and with one space for any whitespace.
+fn spelling(original: &[u32], text: &Filtered, span: Span) -> Vec<u32> {
+    let (mut spelling, mut previous, mut copied) = (Vec::new(), u32::MAX, 0);
+    for unit in &text.units()[text.units_in(span)] {
+        // One character of the original can give several units.
+        let Span { start, end } = text.original(unit.span);
+        spelling.extend((unit.span.start > previous).then_some(u32::from(' ')));
+        spelling.extend(&original[Span { start: start.max(copied), end }.range()]);
+        (previous, copied) = (unit.span.end, end);
+    }
+    spelling
 }
