@@ -12,11 +12,8 @@
       <filtered>true</filtered>
     </fileSet>
     <fileSet>
-      <directory>src/permissions</directory>
+      <directory>src/permissions/${server.guard}</directory>
       <outputDirectory/>
-      <includes>
-        <include>${server.permissions}</include>
-      </includes>
     </fileSet>
   </fileSets>
   <files>

@@ -35,9 +35,9 @@
     <lucene.version>10.3.2</lucene.version>
     <server>opensearch</server>
     <server.version>3.5.0</server.version>
-    <!-- The descriptor's line that names the releases, and the file that asks for permissions. -->
+    <!-- The descriptor's line that names the releases, and what grants permissions there. -->
     <server.fits>${server}.version=${server.version}</server.fits>
-    <server.permissions>plugin-security.policy</server.permissions>
+    <server.guard>agent</server.guard>
   </properties>
 
   <build>

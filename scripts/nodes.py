@@ -33,7 +33,7 @@ MODULES = {"analysis-common", "lang-painless", "reindex", "transport-netty4"}
 # Elastic does not publish this module, which has the synonym filters.
 ANALYSIS_COMMON = {"elasticsearch-7.10.2": "org.codelibs.elasticsearch.module"}
 # The JDK of the releases before each of these. Later ones run on Maven's.
-OLDER_JDKS = {"elasticsearch": {(7, 17): 11, (8, 18): 17}, "opensearch": {(3, 0): 17}}
+OLDER_JDKS = {"elasticsearch": {(7, 17): 11, (8, 18): 17}, "opensearch": {(3, 0): 17, (3, 2): 21}}
 QUICK_START = ("-XX:TieredStopAtLevel=1", "-XX:-AlwaysPreTouch")
 START_SECONDS = 900
 
