@@ -66,7 +66,8 @@ def titles(data: Path, show: int) -> None:
             names = {kind: text[start:end] for start, end, kind in reversed(spans)}
             if names.keys() >= set(wanted):
                 count += 1
-                query = "".join(names[kind] for kind in wanted)
+                # People leave a space only between two Latin names.
+                query = re.sub("(?<![!-~]) | (?![!-~])", "", " ".join(map(names.get, wanted)))
                 if not index.search(query, match="all", filter={"id": number}):
                     missed.append(f"{query} {index.analyzer(query)} {text}")
         report(f"{label}, own title missed", missed, count, show)

@@ -91,9 +91,8 @@ def dump(document: Document) -> bytes:
     return plain_json(document, _TAGGED) or _encode(document).encode(errors="surrogatepass")
 
 
-def load(source: bytes) -> dict[str, Any]:
-    """The document that was stored as `source`."""
-    text = source.decode("utf-8", "surrogatepass")
+def load(text: str) -> dict[str, Any]:
+    """The document that was stored as this JSON."""
     has_tags = _DATE_TAG in text or _DECIMAL_TAG in text
     document: dict[str, Any] = (_decode_tags if has_tags else _decode)(text)[0]
     return document

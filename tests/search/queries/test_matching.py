@@ -95,6 +95,13 @@ def test_a_scrap_of_a_word_finds_nothing(engine):
     assert bodies(index.search("果")) == ["如果下雨"]
 
 
+def test_two_characters_typed_alone_come_apart_only_if_no_document_has_them(engine):
+    index = indexed(engine, ["红杯", "红色的杯", "红茶"], hancut.Analyzer(tokenizer="units"))
+    assert bodies(index.search("红杯")) == ["红杯"]
+    assert bodies(index.search("红杯", filter="n:>0")) == ["红色的杯"]
+    assert index.search("红 杯").total == 3
+
+
 def test_the_typed_spelling_ranks_first_even_where_it_is_the_common_one(engine):
     texts = ["安装软件", "第23条", "西红柿汤"] * 30 + ["安裝軟體", "第二十三条", "番茄汤"]
     index = indexed(engine, texts, hancut.Analyzer(synonyms=["西红柿,番茄"]))

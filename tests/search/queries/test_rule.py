@@ -35,6 +35,37 @@ def holds_word(values, query, start, end, is_known):
     return all(holds(at - 1, 2) or holds(at, 2) for at in range(start, end))
 
 
+def query_words(analyzer, query, own):
+    """Each distinct word as its pieces, of which it has several if it was typed alone."""
+
+    def is_known(word):
+        return word in own or bool(jieba.get_FREQ(word))
+
+    words = {}
+    for run in re.finditer("[^ ，]+", query):
+        tokens = [t for t in analyzer.analyze(query) if run.start() <= t.start < run.end()]
+        pieces = [(t.start, t.end, is_known(t.text)) for t in tokens]
+        leaves_one = len(tokens) > 1 and min(len(t.text) for t in tokens) == 1
+        if leaves_one and (len(run[0]) == 2 or is_known(run[0])):
+            words.setdefault(run[0], pieces)
+            continue
+        for token, piece in zip(tokens, pieces, strict=True):
+            # The same guess beside other characters is another word.
+            around = query[max(token.start - 1, 0) : token.end + 1].strip(" ，")
+            words.setdefault(
+                token.text if piece[2] and token.text[1:] else (token.text, around), [piece]
+            )
+    return list(words.values())
+
+
+def ways(pieces):
+    return [[(pieces[0][0], pieces[-1][1], True)], pieces] if pieces[1:] else [pieces]
+
+
+def holds(document, query, pieces):
+    return all(holds_word([document["title"], *document["body"]], query, *p) for p in pieces)
+
+
 @pytest.mark.parametrize("method", ["perceptron", "hmm"])
 def test_every_match_agrees_with_brute_force(engine, method):
     rng = random.Random(method)
@@ -49,18 +80,16 @@ def test_every_match_agrees_with_brute_force(engine, method):
     index = engine.create(documents, FIELDS, analyzer)
     selective = guessed = 0
     for query in (text(4) for _ in range(80)):
-        words = {}
-        for token in analyzer.analyze(query):
-            is_known = token.text in own or bool(jieba.get_FREQ(token.text))
-            # The same guess beside other characters is another word.
-            around = query[max(token.start - 1, 0) : token.end + 1].strip(" ，")
-            key = token.text if is_known and token.text[1:] else (token.text, around)
-            words[key] = token.start, token.end, is_known
-        guessed += not all(is_known for *_, is_known in words.values())
-        held = {
-            d["id"]: sum(holds_word([d["title"], *d["body"]], query, *w) for w in words.values())
-            for d in documents
-        }
+        words = query_words(analyzer, query, own)
+        guessed += any(not is_known for word in words for *_, is_known in word)
+        counts = [  # As written, and with the fallback
+            {
+                d["id"]: sum(any(holds(d, query, way) for way in ways(word)[:n]) for word in words)
+                for d in documents
+            }
+            for n in (1, 2)
+        ]
+        held = counts[len(words) not in counts[0].values()]
         for match, share in ("any", 0), (0.5, 0.5), ("all", 1):
             needed = max(math.ceil(share * len(words)), 1)
             expected = {number for number, count in held.items() if count >= needed}

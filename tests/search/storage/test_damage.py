@@ -45,6 +45,7 @@ def test_random_damage_to_each_file(path):
     for file in sorted(file for file in path.rglob("*") if file.is_file() and file.stat().st_size):
         content = file.read_bytes()
         for changed in damaged(content, rng, 10):
+            file.unlink()  # An index of the last round may still have it mapped.
             file.write_bytes(changed)
             try:
                 assert answers(TantivyIndex.open(path)) == expected, file.name

@@ -194,4 +194,6 @@ def source_string(source: bytes) -> str:
 def stored_document(hit: Json) -> dict[str, Any]:
     """The document of a hit."""
     source: str = hit["_source"][SOURCE]
-    return load(source.encode() if source.startswith("{") else base64.b64decode(source))
+    if not source.startswith("{"):
+        source = base64.b64decode(source).decode(errors="surrogatepass")
+    return load(source)

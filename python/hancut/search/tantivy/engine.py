@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import mmap
+import os
 import time
 from pathlib import Path
 
@@ -21,6 +22,8 @@ from .snapshot import Snapshot
 from .windows import patiently
 
 _WRITER_MEMORY = 256_000_000
+_WRITER_THREADS = min(max((os.cpu_count() or 1) - 1, 1), 4)
+"""One core analyzes. Each thread writes segments of its own, each with its dictionary of terms."""
 _SEEN_BYTES = 1 << 24
 _LOCK_SECONDS = 1.0
 """A process that has just been started holds its parent's locks for a moment."""
@@ -191,7 +194,7 @@ def _lock(engine: Engine) -> tantivy.IndexWriter:
     deadline = time.monotonic() + _LOCK_SECONDS
     while True:
         try:
-            return engine.index.writer(_WRITER_MEMORY)
+            return engine.index.writer(_WRITER_MEMORY, _WRITER_THREADS)
         except (BlockingIOError, ValueError) as error:
             if isinstance(error, ValueError) and "LockBusy" not in str(error):
                 raise

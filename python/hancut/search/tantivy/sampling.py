@@ -13,7 +13,7 @@ from hancut.search._documents import load, read_id
 from hancut.search.query.plan import Node, OneOf
 
 from .compiler import Compiler, unscored
-from .schema import SOURCE
+from .schema import SOURCE, unpacked
 
 _MOST_LISTED = 30_000
 """More matches than this take long to list."""
@@ -54,7 +54,7 @@ class Sampler:
             for start in range(0, length, step):
                 for at in range(start, min(start + _RUN, length)):
                     source = searcher.doc(DocAddress(segment, at)).get_all(SOURCE)[0]
-                    ids.append(read_id(load(source)["id"], "an id"))
+                    ids.append(read_id(load(unpacked(source))["id"], "an id"))
         return self._compiler.compile(OneOf("id", list(ids)))
 
     def _length(self, segment: int) -> int:

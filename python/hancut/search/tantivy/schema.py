@@ -51,11 +51,25 @@ def checksum(source: bytes) -> bytes:
     return zlib.crc32(source).to_bytes(4)
 
 
+def packed(source: bytes) -> bytes:
+    """A document's JSON in UTF-16 where that is shorter, as it is for Chinese."""
+    try:
+        return min(source, source.decode().encode("utf-16-le"), key=len)
+    except UnicodeDecodeError:  # Two lone surrogates would come back as one character.
+        return source
+
+
+def unpacked(stored: bytes) -> str:
+    """The JSON of a stored document, which starts with a brace."""
+    return stored.decode("utf-8" if stored[1] else "utf-16-le", "surrogatepass")
+
+
 def make_documents(settings: Settings, batch: Batch) -> list[Document]:
     """Analyze a batch."""
     documents = [Document() for _ in batch.ids]
-    add_each(Document.add_bytes, documents, SOURCE, batch.sources)
-    add_each(Document.add_bytes, documents, SOURCE, map(checksum, batch.sources))
+    sources = list(map(packed, batch.sources)) if settings.format > 2 else batch.sources
+    add_each(Document.add_bytes, documents, SOURCE, sources)
+    add_each(Document.add_bytes, documents, SOURCE, map(checksum, sources))
     # tantivy ignores a part that an older schema lacks.
     for name, part, (rows, values) in batch.values():
         add = _ADDERS[settings.fields[name].kind]

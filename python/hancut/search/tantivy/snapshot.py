@@ -21,7 +21,7 @@ from .files import DamageError
 from .folder import Reporting
 from .order import Found, by_score, unranked
 from .sampling import Sampler
-from .schema import ID, SOURCE, checksum
+from .schema import ID, SOURCE, checksum, unpacked
 from .sorting import Sorter
 
 _SCAN_STEP = 200_000
@@ -130,4 +130,4 @@ class Snapshot:
         stored = self.searcher.doc(address).get_all(SOURCE)
         if stored[-1] != checksum(stored[0]) and len(stored) > 1:  # 0.1.0 stored none.
             raise DamageError("a stored document")
-        return load(stored[0])
+        return load(unpacked(stored[0]))

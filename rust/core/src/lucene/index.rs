@@ -1,9 +1,9 @@
 //! The streams that have a position for each unit: that of documents, and that of phrases.
 
 use super::piece::{Type, Writer};
-use crate::analysis::{Analyzer, Filtered, Scratch, Token, TokenKind, Tokens, Unit, UnitKind};
+use crate::analysis::{Analyzer, Filtered, Scratch, Token, Tokens, Unit, UnitKind};
 use crate::search::Analyzed;
-use crate::text::{Kind, Span, to_string};
+use crate::text::{Span, to_string};
 
 /// A document's terms beside its units.
 #[derive(Default)]
@@ -19,10 +19,6 @@ impl Terms {
         let (Self { places, chars }, written) = (self, text.filtered.text());
         places.clear();
         written.clone_into(chars);
-        // Longer words are for `term` queries, and show in `_analyze` that a dictionary works.
-        let is_long =
-            |word: &&Token| word.kind == TokenKind::Text(Kind::Han) && word.span.len() > 2;
-        places.extend(text.words.iter().filter(is_long).map(|word| [word.span; 2]));
         text.for_each_term(|span, term| {
             let mut place = span;
             if !term.iter().eq(&written[span.range()]) {

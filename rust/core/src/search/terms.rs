@@ -72,9 +72,11 @@ pub struct Analyzed<'a> {
 
 impl<'a> Analyzed<'a> {
     /// Visits each term that a document has beside its units, with its span in the filtered text.
-    /// They come kind by kind, each kind mostly in order. A word of two characters comes twice.
+    /// They come kind by kind, each kind mostly in order. A word of two characters comes twice,
+    /// so that it ranks above the same characters met by accident.
     pub fn for_each_term(&self, mut visit: impl FnMut(Span, &[u32])) {
-        self.for_each_written_term(&mut visit);
+        self.for_each_word(&mut visit);
+        self.for_each_gram_term(0..self.grams.len(), &mut visit);
         for spelling in Spelling::find_all(self, false) {
             spelling.for_each_term(self, &mut visit);
         }
@@ -96,16 +98,19 @@ impl<'a> Analyzed<'a> {
         }
     }
 
-    /// Visits the words, the whole numbers and the bigrams.
-    pub(super) fn for_each_written_term(&self, mut visit: impl FnMut(Span, &[u32])) {
+    /// Visits the words that are terms.
+    pub(super) fn for_each_word(&self, mut visit: impl FnMut(Span, &[u32])) {
         for word in self.words.iter().filter(|word| is_indexed(word)) {
             visit(word.span, self.words.term(word));
         }
-        self.for_each_gram_term(0..self.grams.len(), visit);
     }
 
     /// Visits each whole number among some grams, and the bigram that each of them ends.
-    fn for_each_gram_term(&self, grams: Range<usize>, mut visit: impl FnMut(Span, &[u32])) {
+    pub(super) fn for_each_gram_term(
+        &self,
+        grams: Range<usize>,
+        mut visit: impl FnMut(Span, &[u32]),
+    ) {
         let (text, mut term) = (self.filtered.text(), Vec::new());
         for at in grams {
             let gram = self.grams[at];
@@ -175,12 +180,11 @@ impl<'a> Analyzed<'a> {
     }
 }
 
-/// Whether a word is a term. As it is written, a number or one character is among the other
-/// terms, and three characters or more are found and ranked as well by their bigrams.
+/// Whether a word is a term. As it is written, a number or one character is among the others.
 #[inline]
 fn is_indexed(word: &Token) -> bool {
     let adds_nothing = match word.kind {
-        TokenKind::Text(Kind::Han) => word.span.len() != 2,
+        TokenKind::Text(Kind::Han) => word.span.len() == 1,
         TokenKind::Text(Kind::Number) => true,
         _ => false,
     };

@@ -30,8 +30,8 @@ impl<'a> Planner<'a> {
         Self { text, spellings, synonyms, joined: joined_terms(text), layout }
     }
 
-    /// If the text `is_open`, its last word may go on.
-    pub fn words(&self, cut: &[QueryWord], is_open: bool) -> Vec<Word> {
+    /// `pieces` are those of each rejoined word. If the text `is_open`, its last word may go on.
+    pub fn words(&self, cut: &[QueryWord], pieces: &[Vec<QueryWord>], is_open: bool) -> Vec<Word> {
         let word = |typed: &QueryWord| {
             let mut ways = self.ways(typed);
             for inner in typed.inner(self.text, self.spellings) {
@@ -40,6 +40,11 @@ impl<'a> Planner<'a> {
             Word { span: typed.span, ways }
         };
         let mut words: Vec<_> = cut.iter().map(word).collect();
+        let rejoined = words.iter_mut().zip(cut).filter(|(_, typed)| typed.kind == Kind::Rejoined);
+        for ((word, _), pieces) in rejoined.zip(pieces) {
+            let clauses = pieces.iter().flat_map(|piece| self.ways(piece).swap_remove(0).clauses);
+            word.ways.push(Way::new(Role::Loose, clauses.collect()));
+        }
         for (number, word) in cut.iter().enumerate() {
             // The character alone would find too much, so the next word must be there as well.
             let other = words.get(number + 1).or(words.get(number.wrapping_sub(1)));
@@ -102,7 +107,9 @@ impl<'a> Planner<'a> {
                 ways.extend(self.replaced(span, text.grams[at].span, &other, Role::Spelling));
             }
         }
-        for found in self.synonyms.iter().filter(|it| overlaps(&text.grams_in(it.span))) {
+        for found in
+            self.synonyms.iter().filter(|it| it.span.start < span.end && span.start < it.span.end)
+        {
             for other in &found.alternatives {
                 ways.extend(self.replaced(span, found.span, other, Role::Synonym));
             }

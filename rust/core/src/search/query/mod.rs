@@ -76,7 +76,7 @@ pub enum Role {
     Synonym,
     /// Letters read as pinyin.
     Pinyin,
-    /// Initials, characters that sound alike, or a word without its stop word. It is a fallback,
+    /// Initials, characters that sound alike, or a word in pieces or without its stop word. It is a fallback,
     /// for when no document holds every word as it is written.
     Loose,
 }
@@ -145,6 +145,7 @@ pub struct Options<'a> {
     /// If the last unit may be unfinished: the commonest units of the index that start with it.
     pub completions: Option<&'a [String]>,
     /// Asked only for synonyms, pinyin and completions, so that they rank below what was typed.
+    /// Whoever can count documents is also taken to fall back on [`Role::Loose`] where it is due.
     pub frequencies: Option<Frequencies<'a>>,
 }
 
@@ -173,10 +174,12 @@ impl Query {
         let last_unit = last_unit(text);
         let open = last_unit.as_ref().zip(options.completions);
         let spellings = Spelling::find_all(text, true);
-        let cut = words::cut(text, &spellings, open.is_some());
+        let mut cut = words::cut(text, &spellings, open.is_some());
+        // Only a search that can fall back on the pieces may ask for more than they do.
+        let pieces = options.frequencies.is_some().then(|| words::rejoin(text, &mut cut));
 
         let planner = clauses::Planner::new(text, &spellings, &synonyms, options.layout);
-        let mut words = planner.words(&cut, open.is_some());
+        let mut words = planner.words(&cut, &pieces.unwrap_or_default(), open.is_some());
         let last = last_unit.as_ref().map(|unit| unit.text.clone());
         if options.layout == Layout::Units {
             return Ok(Self { words, scores: planner.neighbours(&cut), last_unit: last });
@@ -207,7 +210,7 @@ impl Query {
         let text = workspace.analyze_filtered(analyzer);
         let spellings = Spelling::find_all(&text, true);
         let planner = clauses::Planner::new(&text, &spellings, &synonyms, Layout::Terms);
-        let words = planner.words(&words::cut(&text, &spellings, false), false);
+        let words = planner.words(&words::cut(&text, &spellings, false), &[], false);
         Ok((text, synonyms, words))
     }
 

@@ -28,6 +28,8 @@ const LATIN_WORD: f32 = 2.0;
 /// The most that letters score as pinyin, as a share of what they score where they are a word.
 const BELOW_TYPED: f32 = 0.25;
 
+type Weighted = Vec<(Term, f32)>;
+
 /// A Han character, or some letters that spell one syllable.
 struct Step {
     gram: usize,
@@ -53,7 +55,7 @@ pub(super) struct Spoken<'a> {
     is_open: bool,
     steps: Vec<Step>,
     /// Each two steps in a row, with the terms of that pair.
-    links: Vec<([usize; 2], Vec<(Term, f32)>)>,
+    links: Vec<([usize; 2], Weighted)>,
     letters: Vec<Letters>,
 }
 

@@ -20,6 +20,8 @@ const TERM: f32 = 0.6;
 const SIGN: f32 = 2.0;
 /// The most that a synonym scores, as a share of what the typed word would.
 const SYNONYM: f32 = 0.4;
+/// The synonyms of later words match, but do not score.
+const MAX_SYNONYMS: usize = 50;
 
 pub(super) struct Scores<'a> {
     terms: Vec<(Term, f32)>,
@@ -44,7 +46,8 @@ impl<'a> Scores<'a> {
                 .is_some_and(|it| it.kind == GramKind::Sign);
             self.add(Term::new(Part::Words, term, span), if is_sign { SIGN } else { TERM });
         };
-        text.for_each_written_term(&mut add);
+        text.for_each_word(&mut add);
+        text.for_each_gram_term(0..text.grams.len(), &mut add);
         // A word of two characters that is canonical already has its terms among those.
         for spelling in spellings
             .iter()
@@ -63,7 +66,7 @@ impl<'a> Scores<'a> {
     /// A fixed weight would not keep a synonym below the typed word: BM25 favours the rarer.
     pub fn add_synonyms(&mut self, analyzer: &Analyzer, synonyms: &[SynonymMatch]) {
         let (mut workspace, mut groups) = (Workspace::default(), Vec::new());
-        for found in synonyms {
+        for found in synonyms.iter().take(MAX_SYNONYMS) {
             for other in &found.alternatives {
                 workspace.filtered = Filtered::verbatim(other);
                 let (other, mut terms) = (workspace.analyze_filtered(analyzer), Vec::new());

@@ -22,6 +22,8 @@ pub(super) enum Kind {
     Quantity,
     /// A character at this gram and a stop word, as in 美的.
     WithStopWord(usize),
+    /// Typed alone as one word, but cut into pieces, as 最/大 is.
+    Rejoined,
 }
 
 #[derive(Clone)]
@@ -85,7 +87,9 @@ impl<'a> QueryWord<'a> {
             };
             is_long && word.grams.len() < self.grams.len() && !spellings.iter().any(cuts)
         };
-        inside.filter(|word| self.kind == Kind::Plain && stands_alone(word)).collect()
+        inside
+            .filter(|word| matches!(self.kind, Kind::Plain | Kind::Rejoined) && stands_alone(word))
+            .collect()
     }
 
     /// The most words that make it up end to end: 无线耳机 is also held by 无线蓝牙耳机.
@@ -131,6 +135,34 @@ pub(super) fn cut<'a>(
     let mut words: Vec<_> = words.flat_map(|word| word.parts(text, spellings)).collect();
     keep_stop_words(text, &mut words);
     words
+}
+
+/// Makes one word of what was typed alone, if that is two characters or a known word, and the cut
+/// leaves a lone character of it. That character would find much else. Gives the pieces of each.
+pub(super) fn rejoin<'a>(
+    text: &Analyzed,
+    words: &mut Vec<QueryWord<'a>>,
+) -> Vec<Vec<QueryWord<'a>>> {
+    let touches = |at: usize| text.grams.get(at).is_some_and(|gram| gram.gap == Gap::None);
+    let (cut, mut pieces) = (std::mem::take(words), Vec::new());
+    for run in cut.chunk_by(|one, next| one.grams.end == next.grams.start && touches(one.grams.end))
+    {
+        let mut whole = QueryWord { kind: Kind::Rejoined, ..run[0].clone() };
+        run[1..].iter().for_each(|word| whole.absorb(word.clone()));
+        if run.len() > 1
+            && !(touches(whole.grams.start) || touches(whole.grams.end))
+            && run.iter().all(|word| word.kind == Kind::Plain)
+            && run.iter().any(|word| word.grams.len() == 1)
+            && whole.is_han(text)
+            && (whole.grams.len() == 2 || whole.is_known(text))
+        {
+            words.push(whole);
+            pieces.push(run.to_vec());
+        } else {
+            words.extend_from_slice(run);
+        }
+    }
+    pieces
 }
 
 /// The tokens that are inside no other. Letters and digits that touch are never cut apart.
