@@ -110,7 +110,8 @@ class OpenSearchIndex(SearchIndex):
             if settings.fields == fields:
                 return _changes([batch], settings)
             # The alias has moved.
-            return _changes(checked_batches(map(load, batch.sources), settings.fields), settings)
+            again = (load(source.decode(errors="surrogatepass")) for source in batch.sources)
+            return _changes(checked_batches(again, settings.fields), settings)
 
         try:
             for batch in checked_batches(documents, fields, _BATCH):

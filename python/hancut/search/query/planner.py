@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 
 from hancut._analysis.analyzer import Analyzer
 from hancut._errors import QueryError
-from hancut.search._fields import MAX_BOOST, Between, Field, Kind, keyword, listed
+from hancut.search._fields import MAX_BOOST, Between, Field, Kind, keyword, named
 
 from . import syntax
 from .limits import check_text, limit_clauses
@@ -89,9 +89,7 @@ class Planner:
 
     def field(self, name: str) -> Field:
         """The field of that name."""
-        if name not in self._fields:
-            raise QueryError(f"there is no field {name!r}; the fields are {listed(self._fields)}")
-        return self._fields[name]
+        return named(self._fields, name)
 
     def _read_boosts(self, default: Boosts | None) -> dict[str, float]:
         if default is None:
