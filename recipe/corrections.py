@@ -33,6 +33,8 @@ SECOND_SLIP = 0.15
 SLIPS = {"sound": 60, "word": 12, "wrong": 8, "other": 6, "swapped": 6, "missing": 4, "extra": 4}
 """How often each is made. Whoever types pinyin mostly picks a character or a word of the
 same sound. An "other" word only starts alike, as 学校 and 学院 do."""
+MISSED_TITLE = 6
+"""To withhold the whole title that was meant is so many times worse than any other mistake."""
 PENALTY = 0.1
 """On the squares of the weights."""
 
@@ -132,11 +134,12 @@ def fit(labelled: list[tuple[dict[str, float], bool]]) -> dict[str, float]:
     names = sorted({name for evidence, _ in labelled for name in evidence})
     matrix = np.array([[evidence.get(name, 0) for name in names] for evidence, _ in labelled])
     labels = np.array([is_right for _, is_right in labelled])
+    importance = np.where(labels * matrix[:, names.index("all of a title")], MISSED_TITLE, 1)
 
     def loss(own: np.ndarray) -> tuple[float, np.ndarray]:
         odds = matrix @ own
-        value = np.logaddexp(0, odds).sum() - labels @ odds + PENALTY / 2 * own @ own
-        return value, matrix.T @ (special.expit(odds) - labels) + PENALTY * own
+        value = importance @ (np.logaddexp(0, odds) - labels * odds) + PENALTY / 2 * own @ own
+        return value, matrix.T @ (importance * (special.expit(odds) - labels)) + PENALTY * own
 
     best = optimize.minimize(loss, np.zeros(len(names)), jac=True, method="L-BFGS-B").x
     return dict(zip(names, best.round(2).tolist(), strict=True))

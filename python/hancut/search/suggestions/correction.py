@@ -13,7 +13,7 @@ from hancut.search.query.plan import Bool, Everything, Node, Similar, Term, any_
 from .documents import MAX_LENGTH, Documents
 from .weights import WEIGHTS
 
-_SAMPLE = 20
+_SAMPLE = 50
 _MOST_CHECKED = 5
 _MOST_TERMS = 500
 _COMMON_COUNT = 50_000
