@@ -71,16 +71,8 @@ def arm() -> Python:
     # Python takes this script for `sys.executable`, so the processes that it starts are emulated.
     launcher = prefix / "bin/emulated-python"
     root, program = prefix / "aarch64-conda-linux-gnu/sysroot", prefix / f"bin/python{version}"
-    qemu = [
-        HOME / "qemu/bin/qemu-execve-aarch64",
-        "-cpu",
-        "neoverse-n1",
-        "-L",
-        root,
-        "-0",
-        launcher,
-        program,
-    ]
+    qemu = [HOME / "qemu/bin/qemu-execve-aarch64", "-cpu", "neoverse-n1", "-L", root]
+    qemu += ["-E", f"LD_LIBRARY_PATH={prefix}/lib", "-0", launcher, program]  # For libstdc++
     launcher.write_text(f'#!/bin/sh\nexec {shlex.join(map(str, qemu))} "$@"\n', "utf-8")
     launcher.chmod(0o755)
     packages = prefix / f"lib/python{version}/site-packages"
