@@ -1,5 +1,6 @@
 //! A value gives the same tokens in pieces as it does whole.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use hancut_core::Model;
@@ -34,7 +35,8 @@ fn pieces_give_the_tokens_of_the_whole() {
     let parts = "中华人民共和国|颱風過後|研究生命的起源|山间小筑|电脑|的|哈|，|。|…| |\n|𠮷|😀|𝐚|a|a1|xian|\
                  ㍿|3.14|https://example.com/a|🇨🇳|カタ";
     let parts: Vec<_> = parts.split('|').collect();
-    let pairs = [["user_words", "山间小筑"], ["synonyms", "电脑,笔电"]];
+    // No synonyms, since they make a graph of just the pieces that hold them.
+    let pairs = [["user_words", "山间小筑"]];
     let options =
         Options::new(Path::new(""), None, pairs.map(|pair| pair.map(String::from))).unwrap();
     let model = Model::from_bytes(hancut_data::MODEL).unwrap();
@@ -51,11 +53,19 @@ fn pieces_give_the_tokens_of_the_whole() {
             text.extend(part.repeat(repeats).encode_utf16());
             text.extend((random.u32(..200) == 0).then_some(0xD83D));
         }
-        for stream in [Stream::Index, Stream::Search, Stream::Phrase, Stream::Pinyin] {
+        for stream in [Stream::Index, Stream::Words, Stream::Phrase, Stream::Pinyin] {
             let whole = analyze(&streams, stream, &text, text.len());
             let pieces = analyze(&streams, stream, &text, 8192);
             let difference = whole.0.iter().zip(&pieces.0).find(|(one, other)| one != other);
             assert!(whole == pieces, "{stream:?}, seed {seed}: {difference:?}");
+        }
+        // A long word may be tiled otherwise in pieces, but the text must be a phrase of itself.
+        let indexed = analyze(&streams, Stream::Index, &text, 8192).0;
+        let indexed = HashSet::<_>::from_iter(indexed.iter().map(|token| (&token.0, token.1)));
+        let asked = analyze(&streams, Stream::Search, &text, 8192).0;
+        for clause in asked.chunk_by(|one, other| one.1 == other.1) {
+            let is_met = clause.iter().any(|token| indexed.contains(&(&token.0, token.1)));
+            assert!(is_met, "seed {seed}: {clause:?}");
         }
     }
 }

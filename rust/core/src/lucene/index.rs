@@ -3,7 +3,10 @@
 use super::piece::{Type, Writer};
 use crate::analysis::{Analyzer, Filtered, Scratch, Token, Tokens, Unit, UnitKind};
 use crate::search::Analyzed;
-use crate::text::{Span, to_string};
+use crate::text::{MAX_TOKEN_LENGTH, Span, to_string};
+
+/// A term over more than two whole units may not fit in a piece's margin, nor in Lucene's index.
+const MAX_SPAN: usize = 2 * MAX_TOKEN_LENGTH;
 
 /// A document's terms beside its units.
 #[derive(Default)]
@@ -20,6 +23,9 @@ impl Terms {
         places.clear();
         written.clone_into(chars);
         text.for_each_term(|span, term| {
+            if span.len() > MAX_SPAN {
+                return;
+            }
             let mut place = span;
             if !term.iter().eq(&written[span.range()]) {
                 place = Span::new(chars.len(), chars.len() + term.len());

@@ -8,8 +8,8 @@ use bytemuck::{Pod, Zeroable};
 use crate::analysis::{Filtered, Token, Unit, UnitKind};
 use crate::text::{MAX_TOKEN_LENGTH, OffsetUnit, Span};
 
-/// Room for the longest token in surrogate pairs, and for what the model sees beyond it.
-const MARGIN: usize = 2 * MAX_TOKEN_LENGTH + 10;
+/// Room for the longest bigram in surrogate pairs, and for what the model sees beyond it.
+const MARGIN: usize = 4 * MAX_TOKEN_LENGTH + 10;
 
 /// The types of tokens, in the order in which Java names them.
 #[derive(Clone, Copy)]
