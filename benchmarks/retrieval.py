@@ -9,7 +9,6 @@ With HANCUT_OPENSEARCH_URL set, it also measures `OpenSearchIndex` and OpenSearc
 from __future__ import annotations
 
 import argparse
-import json
 import os
 import random
 import re
@@ -18,11 +17,10 @@ import time
 import uuid
 from collections import defaultdict
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from statistics import mean
-from unittest.mock import patch
 
 import tantivy
 
@@ -156,29 +154,13 @@ def on_opensearch(sets: list[RetrievalSet], url: str) -> None:
         print_row(f"{label}, documents/s", [*rates, sum(counts) / sum(values)], 0)
 
 
-def tune(sets: list[RetrievalSet], settings: list[str]) -> None:
-    """Print the scores of other ranking weights, each given as NAME=VALUE,NAME=VALUE."""
-    indexes = [filled(TantivyIndex.create(None, ["text"]), data) for data in sets]
-    for setting in settings:
-        with ExitStack() as changes:
-            for name, value in re.findall(r"(\w+)=([\d.]+)", setting):
-                weight = f"hancut.search.query.text.ranking.{name}"
-                changes.enter_context(patch(weight, json.loads(value)))
-            scores = list(map(ndcg, indexes, sets))
-        print_row(setting, [*scores, mean(scores)], 2)
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("folder", type=Path, help="holds one folder for each set, in BEIR's layout")
     parser.add_argument("--queries", choices=["even", "odd", "all"], default="odd")
-    parser.add_argument("--tune", nargs="+", metavar="UNIT=0.5,PAIR=0", help="on the even queries")
     options = parser.parse_args()
-    if options.tune:
-        tune(RetrievalSet.read_all(options.folder, "even"), options.tune)
-        return
     sets = RetrievalSet.read_all(options.folder, options.queries)
     on_tantivy(sets)
     if url := os.environ.get("HANCUT_OPENSEARCH_URL"):

@@ -14,8 +14,10 @@ use crate::search::grams::GramKind;
 use crate::search::spellings::Spelling;
 use crate::search::terms::{Analyzed, Workspace};
 
-/// The weight of a word, a bigram or another spelling, beside 1 for a unit.
-const TERM: f32 = 0.6;
+// Weights beside 1 for a unit.
+const BIGRAM: f32 = 0.8;
+/// That of a word, another spelling, or a bigram with a stop word in it.
+const TERM: f32 = 0.5;
 /// That of the `b+` of B+树, which alone tells it from B树.
 const SIGN: f32 = 2.0;
 /// The most that a synonym scores, as a share of what the typed word would.
@@ -40,14 +42,19 @@ impl<'a> Scores<'a> {
 
     /// The terms of the text as typed, and of its canonical spellings.
     pub fn add_written(&mut self, text: &Analyzed, words: &[QueryWord], spellings: &[Spelling]) {
-        let mut add = |span, term: &[u32]| {
-            let is_sign = text.grams[..text.grams_in(span).end]
-                .last()
-                .is_some_and(|it| it.kind == GramKind::Sign);
-            self.add(Term::new(Part::Words, term, span), if is_sign { SIGN } else { TERM });
-        };
+        let mut is_in_word = vec![false; text.grams.len()];
+        words.iter().for_each(|word| is_in_word[word.grams.clone()].fill(true));
+        text.for_each_gram_term(0..text.grams.len(), |span, term| {
+            let grams = text.grams_in(span);
+            let weight = match text.grams[grams.end - 1].kind {
+                GramKind::Sign => SIGN,
+                _ if is_in_word[grams].contains(&false) => TERM,
+                _ => BIGRAM,
+            };
+            self.add(Term::new(Part::Words, term, span), weight);
+        });
+        let mut add = |span, term: &[u32]| self.add(Term::new(Part::Words, term, span), TERM);
         text.for_each_word(&mut add);
-        text.for_each_gram_term(0..text.grams.len(), &mut add);
         // A word of two characters that is canonical already has its terms among those.
         for spelling in spellings
             .iter()
