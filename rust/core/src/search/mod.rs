@@ -6,6 +6,7 @@
 //! only terms that the typed text gives in any context, so the cut decides the ranking, and never
 //! whether a document that holds the text is found.
 
+mod accidents;
 mod grams;
 mod highlighter;
 mod matcher;

@@ -3,6 +3,7 @@
 use std::borrow::Cow;
 use std::ops::Range;
 
+use super::accidents;
 use super::grams::{Form, Gap, Gram, GramKind, find_grams};
 use super::spellings::{Spelling, identifiers, names};
 use crate::analysis::{
@@ -72,11 +73,14 @@ pub struct Analyzed<'a> {
 
 impl<'a> Analyzed<'a> {
     /// Visits each term that a document has beside its units, with its span in the filtered text.
-    /// They come kind by kind, each kind mostly in order. A word of two characters comes twice,
-    /// so that it ranks above the same characters met by accident.
+    /// They come kind by kind, each kind mostly in order. A word of two characters comes twice.
     pub fn for_each_term(&self, mut visit: impl FnMut(Span, &[u32])) {
         self.for_each_word(&mut visit);
         self.for_each_gram_term(0..self.grams.len(), &mut visit);
+        self.for_each_other_spelling(visit);
+    }
+
+    fn for_each_other_spelling(&self, mut visit: impl FnMut(Span, &[u32])) {
         for spelling in Spelling::find_all(self, false) {
             spelling.for_each_term(self, &mut visit);
         }
@@ -203,15 +207,28 @@ pub struct IndexTerms {
 impl IndexTerms {
     /// Those of an analyzed text.
     pub fn new(text: &Analyzed) -> Self {
-        // A Han character takes three bytes, in a unit, two bigrams and mostly a word.
+        // A Han character takes three bytes, in a unit and two bigrams.
         let length = text.filtered.text().len();
         let (mut words, mut units) = (String::new(), String::new());
-        words.reserve(11 * length);
+        words.reserve(8 * length);
         units.reserve(4 * length);
-        text.for_each_term(|_, term| {
+        let mut push = |is_accident: bool, term: &[u32]| {
+            words.extend(is_accident.then_some(accidents::MARK));
             push_term(term, &mut words);
             words.push(' ');
+        };
+        // A word of two characters is its bigram.
+        let mut is_word = vec![false; length];
+        text.for_each_word(|span, term| {
+            match accidents::may_be(term) && text.filtered.text()[span.range()] == *term {
+                true => is_word[span.start as usize] = true,
+                false => push(false, term),
+            }
         });
+        text.for_each_gram_term(0..text.grams.len(), |span, term| {
+            push(!is_word[span.start as usize] && accidents::is_known(text.analyzer, term), term);
+        });
+        text.for_each_other_spelling(|_, term| push(false, term));
         for unit in unit_texts(text.filtered) {
             push_term(unit, &mut units);
             units.push(' ');

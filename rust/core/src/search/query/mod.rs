@@ -14,9 +14,11 @@ use foldhash::HashSet;
 
 pub use self::quoted::Quoted;
 use self::scores::Scores;
+use super::accidents;
 use super::spellings::Spelling;
 use super::terms::{Analyzed, Workspace, term};
 use crate::analysis::{Analyzer, SynonymMatch};
+use crate::text::from_str;
 use crate::{Result, Span};
 
 /// Where a term is looked up.
@@ -55,6 +57,12 @@ pub struct Term {
 impl Term {
     fn new(part: Part, text: &[u32], span: Span) -> Self {
         Self { part, text: term(text), span }
+    }
+
+    /// The term that an index has where this one is an accident, if it can be one.
+    fn as_accident(&self) -> Option<Self> {
+        let may_be = self.part == Part::Words && accidents::may_be(&from_str(&self.text));
+        may_be.then(|| Self { text: format!("{}{}", accidents::MARK, self.text), ..*self })
     }
 
     fn key(&self) -> (Part, &str) {
@@ -123,7 +131,7 @@ pub struct Scope {
 /// What the index that is searched holds.
 #[derive(Clone, Copy, Debug, Default, Eq, PartialEq)]
 pub enum Layout {
-    /// All of [`Analyzed::for_each_term`].
+    /// [`IndexTerms`](super::IndexTerms).
     #[default]
     Terms,
     /// Units, and the words of an earlier release. A phrase stands beside each term.
@@ -183,6 +191,13 @@ impl Query {
         let last = last_unit.as_ref().map(|unit| unit.text.clone());
         if options.layout == Layout::Units {
             return Ok(Self { words, scores: planner.neighbours(&cut), last_unit: last });
+        }
+        if options.layout == Layout::Terms {
+            for clause in
+                words.iter_mut().flat_map(|it| &mut it.ways).flat_map(|it| &mut it.clauses)
+            {
+                clause.extend(Vec::from_iter(clause.iter().filter_map(Term::as_accident)));
+            }
         }
         let mut scores = Scores::new(options.frequencies);
         scores.add_written(text, &cut, &spellings);

@@ -1,7 +1,6 @@
 //! The terms whose BM25 scores add up to the score of a hit, and their weights.
 //!
-//! They never decide what matches. A word of two characters is indexed as a word and as a bigram,
-//! and so scores more than the same characters met by accident.
+//! They never decide what matches.
 
 use foldhash::HashMap;
 
@@ -10,14 +9,16 @@ use super::words::QueryWord;
 use super::{Frequencies, Part, Term};
 use crate::Span;
 use crate::analysis::{Analyzer, Filtered, SynonymMatch, UnitKind};
+use crate::search::accidents;
 use crate::search::grams::GramKind;
 use crate::search::spellings::Spelling;
 use crate::search::terms::{Analyzed, Workspace};
 
 // Weights beside 1 for a unit.
-const BIGRAM: f32 = 0.8;
-/// That of a word, another spelling, or a bigram with a stop word in it.
-const TERM: f32 = 0.5;
+/// That of a word, and of each of its bigrams besides.
+const TERM: f32 = 0.8;
+/// That of another spelling, or of a bigram with a stop word in it.
+const MINOR: f32 = 0.6;
 /// That of the `b+` of B+树, which alone tells it from B树.
 const SIGN: f32 = 2.0;
 /// The most that a synonym scores, as a share of what the typed word would.
@@ -48,21 +49,27 @@ impl<'a> Scores<'a> {
             let grams = text.grams_in(span);
             let weight = match text.grams[grams.end - 1].kind {
                 GramKind::Sign => SIGN,
-                _ if is_in_word[grams].contains(&false) => TERM,
-                _ => BIGRAM,
+                _ if is_in_word[grams].contains(&false) => MINOR,
+                _ => TERM,
             };
-            self.add(Term::new(Part::Words, term, span), weight);
+            let is_word = text.words_at(span.start).any(|word| word == span);
+            let bigram = Term::new(Part::Words, term, span);
+            if !is_word && accidents::is_known(text.analyzer, term) {
+                self.terms.extend(bigram.as_accident().map(|accident| (accident, weight)));
+            }
+            self.add(bigram, weight);
         });
-        let mut add = |span, term: &[u32]| self.add(Term::new(Part::Words, term, span), TERM);
-        text.for_each_word(&mut add);
+        text.for_each_word(|span, term| self.add(Term::new(Part::Words, term, span), TERM));
         // A word of two characters that is canonical already has its terms among those.
         for spelling in spellings
             .iter()
             .filter(|it| it.text.len() > 2 || it.text != text.joined(it.grams.clone()))
         {
-            spelling.for_each_term(text, &mut add);
+            spelling.for_each_term(text, |span, term| {
+                self.add(Term::new(Part::Words, term, span), MINOR)
+            });
         }
-        joined_terms(text).into_iter().for_each(|term| self.add(term, TERM));
+        joined_terms(text).into_iter().for_each(|term| self.add(term, MINOR));
         let (chars, units) = (text.filtered.text(), text.filtered.units());
         let units = words.iter().flat_map(|word| &units[text.filtered.units_in(word.span)]);
         for unit in units.filter(|unit| unit.kind != UnitKind::Mark) {
