@@ -293,6 +293,8 @@ def test_random_plain_text_finds_each_document_with_one_of_its_words(engine):
     for _ in range(40):
         text = "".join(rng.choices("长江大桥市", k=rng.randint(1, 5)))
         words = [token.text for token in index.analyzer.analyze(text)]
+        if len(text) == 2 and any(phrase_spans(d["body"], text) for d in documents):
+            words = [text]  # Typed alone, they are one word however they are cut.
         expected = {d["id"] for d in documents if any(phrase_spans(d["body"], w) for w in words)}
         if expected:
             hits = index.search(text, 250)

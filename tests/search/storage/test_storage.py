@@ -289,7 +289,8 @@ def test_a_moved_index_brings_its_model_and_words(tmp_path):
 
 
 def test_an_index_from_another_bundled_model_finds_everything_and_can_be_refreshed(tmp_path):
-    (tmp_path / "corpus.txt").write_text("南京 市长 江大 桥通 车\n" * 20, encoding="utf-8")
+    corpus = "南京 市长 江大 桥通 车\n" * 20 + "长江\n通车\n"
+    (tmp_path / "corpus.txt").write_text(corpus, encoding="utf-8")
     older = hancut.Segmenter(hancut.train(tmp_path / "corpus.txt"))
     with TantivyIndex.create(tmp_path / "index", ["body"], hancut.Analyzer(older)) as index:
         index.add({"id": 1, "body": "南京市长江大桥通车"})

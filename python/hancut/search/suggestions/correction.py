@@ -54,7 +54,7 @@ def correct(documents: Documents, text: str) -> str | None:
 def candidates(documents: Documents, text: str) -> list[Candidate]:
     """What the documents that resemble a text make of it, unless one holds all of its words."""
     analyzer = documents.texts.analyzer
-    if len(text) > MAX_LENGTH or documents.finds(text):
+    if len(text) > MAX_LENGTH or documents.finds(text) or documents.finds_in_pieces(text):
         return []
     words = dict(native.correctable(analyzer, text))
     unknown = {w: slips for w, slips in words.items() if not documents.finds(w, is_loose=True)}

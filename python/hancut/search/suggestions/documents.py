@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, Protocol, TypeAlias
 
 from hancut._native import sounds as native
 from hancut.search._documents import look_up, text_values
+from hancut.search._fields import Field
 from hancut.search.query.limits import MAX_CLAUSES, count_clauses
 from hancut.search.query.plan import NOTHING, Bool, Node
 from hancut.search.query.text import Target, TextPlanner
@@ -52,6 +53,12 @@ class Documents:
     def finds(self, text: str, is_loose: bool = False) -> bool:
         """Whether one holds every word of a text. Initials and sound-alikes need `is_loose`."""
         return self.count(self.texts.holding(self.texts.query(text).required(False, is_loose))) > 0
+
+    def finds_in_pieces(self, text: str) -> bool:
+        """Whether one holds every word of a text, if words may lose a stop word or come apart."""
+        unspoken = replace(self.texts, fields=dict.fromkeys(self.texts.fields, Field()))
+        query = unspoken.query(text)
+        return query.has_fallback and self.count(unspoken.holding(query.required(False, True))) > 0
 
     def best(self, plan: Node, size: int) -> list[Texts]:
         """The best matches."""
