@@ -1,7 +1,7 @@
 """Readings, search by pinyin, corrections, suggestions, and what they cost at scale.
 
-    python benchmarks/pinyin.py ../shared/data speed ranking typos shop
-    python benchmarks/pinyin.py ../shared/data scale --titles 1000000
+    python benchmarks/pinyin.py DATA speed ranking typos shop
+    python benchmarks/pinyin.py DATA scale --titles 1000000
 
 Weights are tuned on the even queries, and figures are given for the odd ones.
 `python -m recipe.readings.build --folds` measures the accuracy of the readings.

@@ -1,6 +1,6 @@
 """Recall@10 of the RAG retrievers, beside the index that they wrap and LangChain's BM25Retriever.
 
-python benchmarks/rag.py ../shared/data/retrieval/stard
+python benchmarks/rag.py DATA/retrieval/stard
 """
 
 import argparse

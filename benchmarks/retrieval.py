@@ -1,7 +1,7 @@
 """Ranking quality and index size, beside other ways to index Chinese.
 
-    python benchmarks/retrieval.py ../shared/data/retrieval
-    python scripts/opensearch.py run -- python benchmarks/retrieval.py ../shared/data/retrieval
+    python benchmarks/retrieval.py DATA/retrieval
+    python scripts/opensearch.py run -- python benchmarks/retrieval.py DATA/retrieval
 
 With HANCUT_OPENSEARCH_URL set, it also measures `OpenSearchIndex` and OpenSearch's `cjk` analyzer.
 """

@@ -1,6 +1,6 @@
 """Ranking quality in a large index: every retrieval set together, among other documents.
 
-    python benchmarks/search_among.py ../shared/data --baseline OLD/bin/python
+    python benchmarks/search_among.py DATA --baseline OLD/bin/python
 
 The other documents are recombined from the sentences in raw/. The baseline is an interpreter with
 another release of hancut, rjieba and tantivy, which runs this same script.
