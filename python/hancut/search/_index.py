@@ -22,6 +22,7 @@ from ._weights import Recency, Weight
 from .query.limits import check_text, limit_clauses
 from .query.plan import Bool, Everything, Node, OneOf, Phrase, Text, wanted_leaves
 from .query.planner import Boosts, Filter, Match, Planner
+from .query.text import Complete
 from .suggestions.completion import suggest
 from .suggestions.correction import correct
 from .suggestions.documents import Documents, Source
@@ -266,15 +267,7 @@ class SearchIndex(ABC):
             # Without a ranking, nothing would keep a hit on one word from coming first.
             match = "any" if wanted.sort[:1] in ((), (BY_SCORE,)) else "all"
         complete = _documents(reader, fields, where).units_starting if prefix else None
-        planner = Planner(
-            settings.analyzer,
-            settings.fields,
-            fields,
-            match=match,
-            target=reader,
-            layout=settings.layout,
-            complete=complete,
-        )
+        planner = planner_for(reader, fields, match, complete)
         sizes = _read_facets(planner, facets or ())
         plan = read(planner, text, where)
         highlighter = Highlighter(settings.analyzer, settings.fields, plan, text)
@@ -293,11 +286,24 @@ class SearchIndex(ABC):
         return Hits(hits, lambda: reader.count(plan), counted)
 
 
-def _documents(reader: Reader, fields: Boosts | None, where: Filter | None) -> Documents:
+def planner_for(
+    reader: Reader, fields: Boosts | None, match: Match = "any", complete: Complete | None = None
+) -> Planner:
+    """Plans a search of the reader's documents, with the settings of their index."""
     settings = reader.settings
-    planner = Planner(
-        settings.analyzer, settings.fields, fields, target=reader, layout=settings.layout
+    return Planner(
+        settings.analyzer,
+        settings.fields,
+        fields,
+        match=match,
+        target=reader,
+        layout=settings.layout,
+        complete=complete,
     )
+
+
+def _documents(reader: Reader, fields: Boosts | None, where: Filter | None) -> Documents:
+    planner = planner_for(reader, fields)
     return Documents(
         planner.texts(dict.fromkeys(planner.boosts, 1), planner.filters(where or ())),
         reader,

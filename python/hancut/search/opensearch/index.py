@@ -17,10 +17,10 @@ from hancut.search._fields import (
     FieldSpec,
     read_fields,
 )
-from hancut.search._index import SearchIndex
+from hancut.search._index import SearchIndex, planner_for
 from hancut.search._settings import Settings
 from hancut.search.query.plan import Everything, Node
-from hancut.search.query.planner import Boosts, Filter, Match, Planner
+from hancut.search.query.planner import Boosts, Filter, Match
 
 from . import stored
 from .bulk import NOT_OPENSEARCH, PATIENCE, Change, RejectedDocumentsError, call, send
@@ -157,16 +157,7 @@ class OpenSearchIndex(SearchIndex):
         match: Match = "any",
     ) -> dict[str, Any]:
         """The query DSL for a search, to use in requests of your own, such as aggregations."""
-        reader = self._reader()
-        settings = reader.settings
-        planner = Planner(
-            settings.analyzer,
-            settings.fields,
-            fields,
-            match=match,
-            target=reader,
-            layout=settings.layout,
-        )
+        planner = planner_for(self._reader(), fields, match)
         plan = planner.query(query, filter) if syntax else planner.plain(query, filter)
         return compile_plan(plan)
 
