@@ -99,8 +99,11 @@ def test_highlights_mark_the_original(index, highlighter):
     assert marked("match", "gpu file kg") == ["𠮷😀[ﬁle]存在[ＧＰＵ]伺服器……重５[㎏]"]
     # The fast vector highlighter counts a gap as slop.
     slop = int(highlighter == "fvh")
+    right = ["他[在北京]。[大学]的图书馆很大！"]
+    if highlighter == "unified":  # On some servers it marks a phrase as a whole.
+        right.append("他[在北京。大学]的图书馆很大！")
     [across] = marked("match_phrase", "在北京。大学", slop=slop)
-    assert across.replace("]。[", "。") == "他[在北京。大学]的图书馆很大！"
+    assert across in right
 
 
 @pytest.mark.parametrize("highlighter", HIGHLIGHTERS)

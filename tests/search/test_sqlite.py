@@ -76,7 +76,7 @@ def test_random_quoted_runs_are_all_found_and_marked():
             text = texts[number]
             for start, end in reversed(spans):
                 text = f"{text[:start]}[{text[start:end]}]{text[end:]}"
-            assert found[number].replace("][", "") == text
+            assert found[number] == text
 
 
 def test_character_filters_run_once_on_a_query():
