@@ -1,6 +1,7 @@
 """The options of `hancut search`, and what people paste into it."""
 
 import json
+import shutil
 
 import pytest
 
@@ -41,6 +42,7 @@ def search(tmp_path, capsys):
         (["红色连衣裙", "--sort=-sales", "--sort", "-price", "--match", "any"], [2, 0, 1]),
         (["红色 碎花 连衣裙", "--match", "60%", "-n1"], [1]),
         (["红色", "--filter", "brand:甲", "--filter", "-sales:9"], [0]),
+        (["*", "--filter", "brand:甲", "--sort", "price"], [2, 0]),
     ],
 )
 def test_what_is_found(search, arguments, expected):
@@ -57,3 +59,11 @@ def test_facets(search):
     assert search("红色", "-n", "0", "--facet", "brand").out == "brand: 甲 (2), 乙 (1)\n"
     last = search("红色", "--facet", "sales", "--json").out.splitlines()[-1]
     assert json.loads(last) == {"facets": {"sales": [[5, 2], [9, 1]]}, "total": 3}
+
+
+def test_it_names_the_remedy_for_a_stale_index(fixtures, tmp_path, capsys):
+    old = str(shutil.copytree(fixtures / "released/0.1.0/tantivy-default", tmp_path / "old"))
+    assert main(["search", old, "大桥"]) == 0
+    assert "the index is stale; `hancut index INDEX --reindex`" in capsys.readouterr().err
+    assert main(["index", old, "--reindex"]) == main(["search", old, "大桥"]) == 0
+    assert "stale" not in capsys.readouterr().err

@@ -35,7 +35,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     """Add the command's arguments."""
     add = parser.add_argument
     add("index", metavar="INDEX", help="the index's folder, or an OpenSearch URL with its name")
-    add("query", metavar="QUERY", nargs="+", help="words, a question, or query syntax")
+    add("query", metavar="QUERY", nargs="+", help="words, a question, query syntax, or '*' for all")
     add("--plain", action="store_true", help="read no character of the query as syntax")
     add("--prefix", action="store_true", help="like --plain, and the last word may be unfinished")
     add("-n", "--limit", metavar="N", type=int, default=10, help="the most hits (default: 10)")
@@ -104,7 +104,7 @@ def run(options: argparse.Namespace) -> None:
             print(f"did you mean: {printable(meant)}", file=sys.stderr)
     if index.stale:
         print(
-            "hancut: the model has changed; `hancut index INDEX --reindex` ranks better",
+            "hancut: the index is stale; `hancut index INDEX --reindex` gives better hits",
             file=sys.stderr,
         )
 
