@@ -99,3 +99,24 @@ os._exit(0)
 def test_a_child_that_is_forked_during_another_threads_first_call(work):
     command = [sys.executable, "-W", "ignore", "-c", FORKS.format(work=work)]
     assert subprocess.check_output(command).strip() == b"[0, 0, 0, 0, 0, 0]"
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_child_that_is_forked_during_a_slow_first_call():
+    script = """
+import os, signal, sys, threading, time, hancut
+reading = threading.Event()
+def slow_disk(event, _):
+    if event == "open" and not reading.is_set():
+        reading.set()
+        time.sleep(6)
+sys.addaudithook(slow_disk)
+threading.Thread(target=(work := lambda: hancut.Analyzer())).start()
+reading.wait()
+if not os.fork():
+    signal.alarm(30)
+    work()
+    os._exit(0)
+assert os.wait()[1] == 0
+"""
+    subprocess.run([sys.executable, "-W", "ignore", "-c", script], check=True)

@@ -13,8 +13,9 @@ use pyo3::prelude::*;
 use pyo3::types::{IntoPyDict, PyTuple};
 
 const PAUSE: Duration = Duration::from_micros(200);
-/// Work that takes longer has built its tables, or is waiting for the thread that forks.
-const LONGEST_WAIT: Duration = Duration::from_secs(5);
+/// In case the work is waiting for the thread that forks. A fork that gives up too soon leaves its
+/// child to hang, and a first call can take many seconds on a busy machine.
+const LONGEST_WAIT: Duration = Duration::from_secs(60);
 
 // Not locks, since those could not be released in the child.
 static WORKING: AtomicUsize = AtomicUsize::new(0);
