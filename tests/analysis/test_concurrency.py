@@ -120,3 +120,28 @@ if not os.fork():
 assert os.wait()[1] == 0
 """
     subprocess.run([sys.executable, "-W", "ignore", "-c", script], check=True)
+
+
+@pytest.mark.skipif(not hasattr(os, "fork"), reason="needs fork")
+def test_a_child_that_is_forked_while_another_thread_finds_the_tagger():
+    script = """
+import os, signal, threading, hancut
+finding, forked = threading.Event(), threading.Event()
+class Slow(hancut.Segmenter):
+    @property
+    def tagger(self):
+        if not finding.is_set():
+            finding.set()
+            forked.wait()
+        return super().tagger
+segmenter = Slow()
+threading.Thread(target=segmenter.tag, args=["大桥"]).start()
+finding.wait()
+if not os.fork():
+    signal.alarm(30)
+    segmenter.tag("大桥")
+    os._exit(0)
+forked.set()
+assert os.wait()[1] == 0
+"""
+    subprocess.run([sys.executable, "-W", "ignore", "-c", script], check=True)

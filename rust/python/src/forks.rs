@@ -5,6 +5,8 @@
 //! begins until it is done. Work that holds the GIL throughout cannot meet a fork at all.
 
 use std::cell::Cell;
+use std::convert::Infallible;
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering::SeqCst};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -62,6 +64,34 @@ fn leave() {
 /// This thread's share of `WORKING`.
 fn own_work() -> usize {
     DEPTH.get().min(1)
+}
+
+/// A value that is made on first use, with the GIL. PyO3's own cell releases the GIL while it is
+/// locked, so a child can inherit it locked. Two threads may each make this one's value instead.
+pub struct Once<T>(OnceLock<T>);
+
+impl<T> Once<T> {
+    pub const fn new() -> Self {
+        Self(OnceLock::new())
+    }
+
+    #[inline]
+    pub fn get_or_init(&self, py: Python<'_>, make: impl FnOnce() -> T) -> &T {
+        let Ok(value) = self.get_or_try_init(py, || Ok::<_, Infallible>(make()));
+        value
+    }
+
+    #[inline]
+    pub fn get_or_try_init<E>(
+        &self,
+        _py: Python<'_>,
+        make: impl FnOnce() -> Result<T, E>,
+    ) -> Result<&T, E> {
+        match self.0.get() {
+            Some(value) => Ok(value),
+            None => make().map(|value| self.0.get_or_init(|| value)),
+        }
+    }
 }
 
 /// A `with` block during which no other thread forks, as an import on first use needs.

@@ -7,10 +7,10 @@ use hancut_core::pinyin::{Readings, SYLLABLES, Syllable, Tones};
 use hancut_core::storage::Sections;
 use pyo3::exceptions::PyIndexError;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyList, PyString};
 
 use crate::error::OrRaise;
+use crate::forks::Once;
 use crate::objects::strings::{code_points, new_list, new_string};
 use crate::workspace::detach_if_long;
 
@@ -34,7 +34,7 @@ fn spell<'py>(
     tones: Tones,
 ) -> PyResult<Bound<'py, PyList>> {
     // Each syllable's string is made once.
-    static SPELLINGS: [PyOnceLock<Vec<Py<PyString>>>; 3] = [const { PyOnceLock::new() }; 3];
+    static SPELLINGS: [Once<Vec<Py<PyString>>>; 3] = [const { Once::new() }; 3];
     let (py, text) = (text.py(), code_points(text)?);
     let spellings = SPELLINGS[tones as usize].get_or_init(py, || {
         let all = (0..Syllable::NUMBERS as u16).map(Syllable::from_number);

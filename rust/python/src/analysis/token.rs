@@ -6,10 +6,10 @@ use std::mem::offset_of;
 use hancut_core::Span;
 use hancut_core::analysis::{TokenKind, Tokens};
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyList, PyString, PyType};
 
 use crate::error::{OrRaise, wrong_type};
+use crate::forks::Once;
 use crate::objects::record::{DATA_OFFSET, Record, make_class, new_record};
 use crate::objects::string_cache::{map_strings, word_list};
 use crate::objects::token::Integers;
@@ -32,7 +32,7 @@ impl Record for AnalyzedToken {
     ];
 
     fn class(py: Python<'_>) -> PyResult<&Bound<'_, PyType>> {
-        static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        static CLASS: Once<Py<PyType>> = Once::new();
         Ok(CLASS.get_or_try_init(py, || make_class::<Self>(py.get_type::<PyAny>()))?.bind(py))
     }
 

@@ -6,11 +6,11 @@ use hancut_core::Span;
 use hancut_core::text::OffsetUnit;
 use pyo3::exceptions::PyTypeError;
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyInt, PyList, PyTuple, PyType};
 
 use super::record::{Record, make_class, new_record};
 use super::string_cache::map_strings;
+use crate::forks::Once;
 
 /// Offsets below this share their integer objects.
 const SHARED_INTEGERS: u32 = 4096;
@@ -24,7 +24,7 @@ impl Record for Token {
     const DOC: &CStr = c"A word and its place: the tuple (text, start, end), with those names.";
 
     fn class(py: Python<'_>) -> PyResult<&Bound<'_, PyType>> {
-        static CLASS: PyOnceLock<Py<PyType>> = PyOnceLock::new();
+        static CLASS: Once<Py<PyType>> = Once::new();
         Ok(CLASS.get_or_try_init(py, || make_class::<Self>(py.get_type::<PyTuple>()))?.bind(py))
     }
 
@@ -44,7 +44,7 @@ pub struct Integers<'py> {
 
 impl<'py> Integers<'py> {
     pub fn new(py: Python<'py>) -> Self {
-        static SHARED: PyOnceLock<Vec<Py<PyInt>>> = PyOnceLock::new();
+        static SHARED: Once<Vec<Py<PyInt>>> = Once::new();
         let make = || (0..SHARED_INTEGERS).map(|value| PyInt::new(py, value).unbind()).collect();
         Self { py, shared: SHARED.get_or_init(py, make), last: None }
     }

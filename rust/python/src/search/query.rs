@@ -4,13 +4,13 @@ use hancut_core::search::{
     Clause, Layout, Matcher, Options, Part, Phrase, Query, Quoted, Scope, Term,
 };
 use hancut_core::{Error, Result};
-use pyo3::intern;
 use pyo3::prelude::*;
 use pyo3::types::PyString;
 
 use super::{Pair, WORKSPACE};
 use crate::analysis::PyAnalyzer;
 use crate::error::OrRaise;
+use crate::forks::Once;
 use crate::objects::strings::code_points;
 use crate::workspace::{detach_if_long, with_kept};
 
@@ -102,14 +102,15 @@ fn read_layout(name: &str) -> Result<Layout> {
 }
 
 fn name(py: Python<'_>, part: Part) -> Name<'_> {
-    match part {
-        Part::Words => intern!(py, "words"),
-        Part::Units => intern!(py, "units"),
-        Part::Prefix => intern!(py, "prefix"),
-        Part::Sounds => intern!(py, "sounds"),
-        Part::Initials => intern!(py, "initials"),
-    }
-    .clone()
+    static NAMES: [Once<Py<PyString>>; 5] = [const { Once::new() }; 5];
+    let (at, name) = match part {
+        Part::Words => (0, "words"),
+        Part::Units => (1, "units"),
+        Part::Prefix => (2, "prefix"),
+        Part::Sounds => (3, "sounds"),
+        Part::Initials => (4, "initials"),
+    };
+    NAMES[at].get_or_init(py, || PyString::intern(py, name).unbind()).bind(py).clone()
 }
 
 fn plain_words(py: Python<'_>, words: Vec<Vec<Vec<Clause>>>) -> Words<'_> {

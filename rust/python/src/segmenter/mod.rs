@@ -11,12 +11,11 @@ use hancut_core::internal::nbest::best_cuts;
 use hancut_core::text::{OffsetUnit, check_length, join, push_utf8};
 use hancut_core::{Mode, Piece, Segmenter, Span};
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyBytes, PyInt, PyList, PyString};
 
 use crate::batch::{self, column, column::WordColumn};
 use crate::error::OrRaise;
-use crate::forks;
+use crate::forks::{self, Once};
 use crate::model::PyModel;
 use crate::objects::string_cache::word_list;
 use crate::objects::strings::{Text, code_points, concatenate, new_string};
@@ -27,7 +26,7 @@ use user_words::PyUserWords;
 
 /// The native base of `hancut.Segmenter`.
 #[pyclass(frozen, subclass, name = "Segmenter", module = "hancut._native")]
-pub struct PySegmenter(Segmenter, PyOnceLock<Py<PyTagger>>);
+pub struct PySegmenter(Segmenter, Once<Py<PyTagger>>);
 
 impl PySegmenter {
     pub fn core(&self) -> &Segmenter {
@@ -93,7 +92,7 @@ impl PySegmenter {
     fn new(model: &PyModel, method: Option<&str>, words: &PyUserWords) -> PyResult<Self> {
         let method = method.map(str::parse).transpose().or_raise()?;
         let segmenter = Segmenter::new(Arc::clone(model.core()), method, words.0.clone());
-        Ok(Self(segmenter.or_raise()?, PyOnceLock::new()))
+        Ok(Self(segmenter.or_raise()?, Once::new()))
     }
 
     /// The name of the method that groups characters into words.

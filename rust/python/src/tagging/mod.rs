@@ -12,11 +12,11 @@ use hancut_core::internal::tag::{self, Tagger};
 use hancut_core::storage::Sections;
 use hancut_core::{Mode, Segmenter, Span};
 use pyo3::prelude::*;
-use pyo3::sync::PyOnceLock;
 use pyo3::types::{PyList, PyString};
 
 use crate::batch;
 use crate::error::OrRaise;
+use crate::forks::Once;
 use crate::model::hmm_tables::{self, Cells, PlainChoice, PySettings, plain_choices};
 use crate::objects::string_cache::pair_list;
 use crate::objects::strings::Text;
@@ -50,12 +50,12 @@ impl Tagging {
 pub struct PyTagger {
     tagger: Arc<Tagger>,
     /// The name of every possible tag, so that results share their strings.
-    names: PyOnceLock<Vec<Py<PyString>>>,
+    names: Once<Vec<Py<PyString>>>,
 }
 
 impl From<Arc<Tagger>> for PyTagger {
     fn from(tagger: Arc<Tagger>) -> Self {
-        Self { tagger, names: PyOnceLock::new() }
+        Self { tagger, names: Once::new() }
     }
 }
 
