@@ -53,7 +53,8 @@ def run(*command: object, **variables: str) -> None:
 
 def install_debian(*packages: str) -> None:
     """Install packages from apt, unless they are there."""
-    if subprocess.run(["dpkg", "--status", *packages], capture_output=True).returncode:
+    listing = subprocess.run(["dpkg", "--status", *packages], capture_output=True).stdout
+    if listing.count(b" ok installed\n") < len(packages):
         apt = [*(["sudo"] if os.getuid() else []), "apt-get", "-qq"]
         run(*apt, "update")
         run(*apt, "install", "--no-install-recommends", *packages, DEBIAN_FRONTEND="noninteractive")

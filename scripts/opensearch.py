@@ -189,7 +189,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("action", choices=[*actions, "run"])
-    parser.add_argument("command", nargs="*", help="for run: the command, after --")
+    parser.add_argument("command", nargs=argparse.REMAINDER, help="for run: the command, after --")
     arguments = parser.parse_args()
     if bool(arguments.command) != (arguments.action == "run"):
         parser.error("run takes a command, and the other actions take none")

@@ -65,13 +65,16 @@ def native(version: str) -> Python:
 def arm() -> Python:
     """Install qemu, and a CPython for Linux on Arm."""
     prefix, version = HOME / "arm", EMULATED_PYTHON
-    install_conda(HOME / "qemu", "qemu-execve-aarch64=10")  # Debian 12's cannot fork among threads.
+    # A qemu that takes plugins, as the static one does not, aborts after a fork among threads.
+    install_debian("qemu-user-static")
     system = "sysroot_linux-aarch64=2.28"
     install_conda(prefix, f"python={version}", system, platform="linux-aarch64")
     # Python takes this script for `sys.executable`, so the processes that it starts are emulated.
     launcher = prefix / "bin/emulated-python"
     root, program = prefix / "aarch64-conda-linux-gnu/sysroot", prefix / f"bin/python{version}"
-    qemu = [HOME / "qemu/bin/qemu-execve-aarch64", "-cpu", "neoverse-n1", "-L", root]
+    qemu = ["qemu-aarch64-static", "-cpu", "neoverse-n1", "-L", root]
+    # qemu refuses to grow the heap, and glibc never frees what it maps in the heap's place.
+    qemu += ["-E", f"MALLOC_MMAP_THRESHOLD_={1 << 20}"]
     qemu += ["-E", f"LD_LIBRARY_PATH={prefix}/lib", "-0", launcher, program]  # For libstdc++
     launcher.write_text(f'#!/bin/sh\nexec {shlex.join(map(str, qemu))} "$@"\n', "utf-8")
     launcher.chmod(0o755)
@@ -114,6 +117,7 @@ def install_wheel(python: Python, profile: str) -> None:
         target = cross.TARGETS[python.platform].replace("windows-gnu", "windows-msvc")
         options = ["--python", TOOLS / "bin/python", "--python-platform", target]
     options += ["--target", python.packages, "--reinstall-package=hancut"]
+    options.append("--compile-bytecode")  # An emulator would take long to do it.
     run(TOOLS / "bin/uv", "pip", "install", "--quiet", *options, f"{wheel}[test]")
 
 
