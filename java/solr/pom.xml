@@ -1,5 +1,5 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<!-- Only a test, of the manual's schema in Solr. Run by scripts/test-servers. -->
+<!-- Only a test, of the manual's schema in Solr. Run by scripts/servers.py. -->
 <project xmlns="http://maven.apache.org/POM/4.0.0">
   <modelVersion>4.0.0</modelVersion>
   <parent>
