@@ -65,7 +65,7 @@ impl Term {
         may_be.then(|| Self { text: format!("{}{}", accidents::MARK, self.text), ..*self })
     }
 
-    fn key(&self) -> (Part, &str) {
+    pub(crate) fn key(&self) -> (Part, &str) {
         (self.part, &self.text)
     }
 }
