@@ -84,6 +84,17 @@ def test_full_width_signs(index):
     ]
 
 
+def test_a_doubled_sign_is_text():
+    with TantivyIndex.create(None, ["text"]) as index:
+        index.add({"id": text, "text": text} for text in ["git push --force", "git push", "++i"])
+    assert [hit.id for hit in index.query("git push --force", match="all")] == ["git push --force"]
+    assert [hit.id for hit in index.query("--force ++i", sort="id", match="any")] == [
+        "++i",
+        "git push --force",
+    ]
+    assert [hit.id for hit in index.query("push -force")] == ["git push"]
+
+
 def test_any_query_gives_hits_or_one_of_our_errors(index):
     rng = random.Random(6)
     pieces = [*"()（）\"“”':：+-*^~[]{}<>=\\ 1.a长\0\ud800", "AND", "OR", "NOT", " TO ", "IN", " "]

@@ -85,7 +85,8 @@ _BOUND = rf"(?:{_QUOTED}|[^{_BREAK}^\]}}]+)"
 _BLANKS = re.compile(r"\s*")
 _OPERATOR = re.compile(rf"(AND|OR){_END}")
 # A full-width sign is also a dash in prose, so it counts only at the start of a term.
-_SIGN = re.compile(rf"[+-]|(?<![^\s{_OPEN}])[＋－](?=[^\s{_CLOSE}＋－])")
+# A doubled sign is text, as in --force.
+_SIGN = re.compile(rf"([+-])(?!\1)|(?<![^\s{_OPEN}])[＋－](?=[^\s{_CLOSE}＋－])")
 _NOT = re.compile(rf"NOT{_END}\s*")
 _FIELD = re.compile(rf"((?:\\.|[^{_BREAK}{_COLON}\\^])+)[{_COLON}]\s*")
 _LIKE_A_FIELD = re.compile(rf"[A-Za-z_]\w*[{_COLON}](?![/:\\])", re.ASCII)
