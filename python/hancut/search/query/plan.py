@@ -24,7 +24,7 @@ class Term:
 
 @dataclass(slots=True)
 class AnyTerm:
-    """One of some terms of one part of a text field. It does not score."""
+    """One of some terms of one part of a text field, for where nothing scores."""
 
     field: str
     part: Part
@@ -120,7 +120,7 @@ class Bool:
 class Text:
     """Text without operators. What it finds and how it ranks are two separate things.
 
-    The score is a plain sum of terms, because that lets an engine skip most of their postings.
+    The score is a plain sum of terms, because engines are quickest at that.
     """
 
     match: Node

@@ -65,10 +65,10 @@ class Compiler:
         if not (name := self._name(node.field, node.part)):
             return Query.empty_query()
         match node:
+            case AnyTerm():
+                return self._one_of(name, node.terms)
             case Term():
                 return boosted(Query.term_query(schema, name, node.term, "freq"), node.boost)
-            case AnyTerm(terms=terms):
-                return unscored(self._one_of(name, terms))
             case Similar(_, term, edits):
                 return unscored(Query.fuzzy_term_query(schema, name, term, edits))
             case Phrase():
@@ -104,9 +104,9 @@ class Compiler:
 
     def _scores(self, text: Text) -> list[tuple[Occur, Query]]:
         schema, terms, name_of = self._schema, self._telling(text.scores), self._name
-        should, term_query, boost_query = Occur.Should, Query.term_query, Query.boost_query
+        should, term_query = Occur.Should, Query.term_query
         return [
-            (should, boost_query(term_query(schema, name, term.term, "freq"), term.boost))
+            (should, boosted(term_query(schema, name, term.term, "freq"), term.boost))
             for term in terms
             if (name := name_of(term.field, term.part))
         ]
@@ -143,15 +143,16 @@ class Compiler:
         return union([Query.term_query(self._schema, name, value, "basic") for value in values])
 
     def _bool(self, node: Bool) -> Query:
-        must = [self.compile(child) for child in node.must]
-        should = [self.compile(child) for child in node.should]
+        must, should = list(map(self.compile, node.must)), list(map(self.compile, node.should))
         if not must:
             must, should = [union(should, node.minimum)], []
+        if len(must) == 1 and not (should or node.filter or node.must_not):
+            return must[0]
         clauses = [(Occur.Must, query) for query in must]
         clauses += [(Occur.Should, query) for query in should]
         clauses += [(Occur.Must, unscored(self.compile(child))) for child in node.filter]
         clauses += [(Occur.MustNot, self.compile(child)) for child in node.must_not]
-        return Query.boolean_query(clauses) if len(clauses) > 1 else must[0]
+        return Query.boolean_query(clauses)
 
     def _phrase(self, name: str, phrase: Phrase) -> Query:
         schema, units = self._schema, phrase.runs[0]

@@ -10,12 +10,13 @@ from typing import Any, NamedTuple, Protocol
 from tantivy import DocAddress, Query, Searcher
 
 from hancut.search._documents import read_id
+from hancut.search._fields import Value
 from hancut.search._settings import Settings
 from hancut.search.query.plan import Bool, Node, OneOf, Phrase, Text
 
-from .compiler import Compiler
+from .compiler import Compiler, unscored
 
-_WINDOWS = 10, 32, 128
+_CANDIDATES, _CHECKED_AT_ONCE = 30, 10
 _MOST_AT_ONCE = 1_500_000
 """Up to this product of documents and scoring terms, one search of every match is the quickest."""
 
@@ -49,8 +50,8 @@ class Source(Protocol):
 def by_score(source: Source, plan: Node, start: int, stop: int) -> list[tuple[float, Any]]:
     """The score and document of the hits from `start` up to `stop`.
 
-    tantivy skips postings only in a plain union of terms. So in a large index a text's terms are
-    first searched alone: those of their best documents that the plan matches are its best too.
+    tantivy-py scores every match, and is quickest at a plain union of terms. So in a large index
+    those are searched first: such of their best documents as the plan matches are its best too.
     """
     text, searcher = _only_text(plan), source.searcher
     if text is None or searcher.num_docs * len(text.scores) <= _MOST_AT_ONCE:
@@ -77,16 +78,12 @@ def by_score(source: Source, plan: Node, start: int, stop: int) -> list[tuple[fl
 def _best_of_terms(
     source: Source, plan: Node, text: Text, load: Callable[[Found], dict[str, Any]]
 ) -> Iterator[Found]:
-    terms = source.compiler.scores(text)
-    seen: set[tuple[int, int]] = set()
-    for size in _WINDOWS:
-        best = source.top(terms, size)
-        candidates = [found for found in best if found.place not in seen]
-        seen.update(found.place for found in best)
-        ids = {found.place: read_id(load(found)["id"], "an id") for found in candidates}
-        matching = _matching(source, plan, ids)
+    best = source.top(source.compiler.scores(text), _CANDIDATES)
+    for start in range(0, len(best), _CHECKED_AT_ONCE):
+        candidates = best[start : start + _CHECKED_AT_ONCE]
+        matching = _matching(source, plan, [read_id(load(it)["id"], "an id") for it in candidates])
         yield from (found for found in candidates if found.place in matching)
-        if len(best) < size or 3 * len(matching) < len(candidates):
+        if 3 * len(matching) < len(candidates):
             return
 
 
@@ -97,12 +94,13 @@ def _only_text(plan: Node) -> Text | None:
     return plan if isinstance(plan, Text) else None
 
 
-def _matching(source: Source, plan: Node, ids: dict[tuple[int, int], str]) -> set[tuple[int, int]]:
+def _matching(source: Source, plan: Node, ids: list[Value]) -> set[tuple[int, int]]:
     """Those of some documents that a plan matches."""
-    among = OneOf("id", list(ids.values()))
+    among = OneOf("id", ids)
     # On its own, a phrase would look through the whole index for its next match.
     check = Bool(must=(among, unranked(plan, lambda phrase: Bool(must=(among, phrase)))))
-    return {found.place for found in source.top(source.compiler.compile(check), len(ids) or 1)}
+    query = unscored(source.compiler.compile(check))
+    return {found.place for found in source.top(query, len(ids))}
 
 
 def unranked(plan: Node, change: Callable[[Phrase], Node] | None = None) -> Node:
