@@ -200,7 +200,7 @@ class SearchIndex(ABC):
 
     @property
     def stale(self) -> bool:
-        """Whether the bundled model has changed since indexing, so that `reindex` would help.
+        """Whether the model, the folding or the index format has changed, so `reindex` would help.
 
         A stale index finds everything, but ranks a little worse.
         """
@@ -352,7 +352,9 @@ def _read_page(
                 raise QueryError('"_score" takes no sign: the best hits always come first')
             keys.setdefault(name, BY_SCORE)
         elif named(fields, name).kind == "text":
-            raise QueryError(f"cannot sort by the text field {name!r}; a keyword field would do")
+            raise QueryError(
+                f"cannot sort by the text field {name!r}; make it a number, date or keyword"
+            )
         keys.setdefault(name, SortKey(name, descending=name != key))
     order = tuple(keys.values())
     if weight_by is not None and order and BY_SCORE not in order:

@@ -129,6 +129,20 @@ def test_what_a_search_finds_is_suggested(engine, typed, title, expected):
     assert create(engine, [title, "别的"]).suggest(typed) == [expected]
 
 
+@pytest.mark.parametrize(
+    ("typed", "title", "expected"),
+    [
+        ("自行车后", "自行安装的自行车，后座", "自行车后座"),
+        ("自行车后", "腳踏車，後座", "腳踏車後座"),
+        ("传感器模", "传感器，模块", "传感器模块"),
+        ("打印机墨", "打印机专用，墨水", "打印机墨水"),
+        ("自行车", "自行安装，自行车", "自行车"),
+    ],
+)
+def test_a_word_with_another_spelling_is_suggested_whole(engine, typed, title, expected):
+    assert create(engine, [title, "别的"]).suggest(typed) == [expected]
+
+
 def test_a_sound_alike_is_suggested_only_for_want_of_the_word(engine):
     index = create(engine, ["镜子", "精子", "镜子", "静止"])
     assert index.suggest("镜子") == ["镜子"]

@@ -24,7 +24,7 @@ from .windows import patiently
 _WRITER_MEMORY = 256_000_000
 _WRITER_THREADS = min(max((os.cpu_count() or 1) - 1, 1), 4)
 """One core analyzes. Each thread writes segments of its own, each with its dictionary of terms."""
-_SEEN_BYTES = 1 << 24
+_SEEN_BYTES = 1 << 22
 _LOCK_SECONDS = 1.0
 """A process that has just been started holds its parent's locks for a moment."""
 

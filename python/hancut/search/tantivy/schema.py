@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import zlib
+from codecs import utf_16_le_decode, utf_16_le_encode
 from collections.abc import Callable
 from typing import Any
 
@@ -54,14 +55,15 @@ def checksum(source: bytes) -> bytes:
 def packed(source: bytes) -> bytes:
     """A document's JSON in UTF-16 where that is shorter, as it is for Chinese."""
     try:
-        return min(source, source.decode().encode("utf-16-le"), key=len)
+        wide = utf_16_le_encode(source.decode())[0]
     except UnicodeDecodeError:  # Two lone surrogates would come back as one character.
         return source
+    return wide if len(wide) < len(source) else source
 
 
 def unpacked(stored: bytes) -> str:
     """The JSON of a stored document, which starts with a brace."""
-    return stored.decode("utf-8" if stored[1] else "utf-16-le", "surrogatepass")
+    return stored.decode(errors="surrogatepass") if stored[1] else utf_16_le_decode(stored)[0]
 
 
 def make_documents(settings: Settings, batch: Batch) -> list[Document]:

@@ -8,9 +8,9 @@ use super::settings::TokenizerSettings;
 use super::tokens::{Token, TokenKind, Tokens};
 use super::units::Unit;
 use crate::Mode;
-use crate::text::Span;
 use crate::text::atoms::kind_of_word;
 use crate::text::kind::Kind;
+use crate::text::{Span, SpanIndex};
 
 #[derive(Clone, Copy)]
 pub(super) enum Tokenizer {
@@ -38,9 +38,6 @@ impl From<TokenizerSettings> for Tokenizer {
 pub(super) struct Grid {
     /// The text's units, split wherever a word ends inside one, as an over-long address does.
     pub units: Vec<Unit>,
-    /// For each offset, how many units start before it, and how many have ended. The two differ
-    /// only inside a unit.
-    positions: Vec<[u32; 2]>,
     /// For each position, whether a word starts there and whether one ends there.
     edges: Vec<(bool, bool)>,
 }
@@ -50,26 +47,30 @@ impl Grid {
     pub fn lay(&mut self, text: &Filtered, words: &[Span], tokens: &mut Tokens) {
         self.units.clear();
         self.units.extend_from_slice(text.units());
-        if !self.try_lay(text, words, tokens) {
-            self.split_units(words);
-            self.try_lay(text, words, tokens);
+        if !self.try_lay(text.text(), text.unit_index(), words, tokens) {
+            let split = self.split_units(text.text().len(), words);
+            self.try_lay(text.text(), &split, words, tokens);
         }
         tokens.final_position = self.units.len() as u32;
     }
 
     /// False if some word starts or ends inside a unit.
-    fn try_lay(&mut self, text: &Filtered, words: &[Span], tokens: &mut Tokens) -> bool {
-        self.count_positions(text.text().len());
+    fn try_lay(
+        &self,
+        text: &[u32],
+        units: &SpanIndex,
+        words: &[Span],
+        tokens: &mut Tokens,
+    ) -> bool {
         tokens.tokens.clear();
         tokens.tokens.reserve(words.len());
         for word in words {
-            let [start, end] = [word.start, word.end].map(|at| self.positions[at as usize]);
-            if (start[0] != start[1]) | (end[0] != end[1]) {
+            if units.is_inside(word.start) | units.is_inside(word.end) {
                 return false;
             }
-            let positions = start[0] as usize..end[0] as usize;
+            let positions = units.overlapped(*word);
             if !positions.is_empty() {
-                let word = &text.text()[self.span_of(positions.clone()).range()];
+                let word = &text[self.span_of(positions.clone()).range()];
                 let kind = kind_of(word, positions.len());
                 tokens.tokens.push(self.token(positions, TokenKind::Text(kind)));
             }
@@ -77,23 +78,9 @@ impl Grid {
         true
     }
 
-    fn count_positions(&mut self, length: usize) {
-        self.positions.clear();
-        self.positions.resize(length + 1, [0; 2]);
-        for unit in &self.units {
-            self.positions[unit.span.start as usize + 1][0] = 1;
-            self.positions[unit.span.end as usize][1] = 1;
-        }
-        let mut counts = [0; 2];
-        for position in &mut self.positions {
-            counts = [counts[0] + position[0], counts[1] + position[1]];
-            *position = counts;
-        }
-    }
-
     #[cold]
-    fn split_units(&mut self, words: &[Span]) {
-        let mut is_edge = vec![false; self.positions.len()];
+    fn split_units(&mut self, length: usize, words: &[Span]) -> SpanIndex {
+        let mut is_edge = vec![false; length + 1];
         for word in words {
             is_edge[word.start as usize] = true;
             is_edge[word.end as usize] = true;
@@ -108,6 +95,9 @@ impl Grid {
                 }
             }
         }
+        let mut index = SpanIndex::default();
+        index.fill(length, self.units.iter().map(|unit| unit.span));
+        index
     }
 
     /// Notes where words start and end, before any filter drops some.

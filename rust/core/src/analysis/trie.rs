@@ -2,7 +2,7 @@
 
 use foldhash::HashMap;
 
-const FILTER_WORDS: usize = 256;
+const FILTER_WORDS: usize = 2048;
 
 /// A prefix of some key.
 #[derive(Clone, Copy, Debug, Eq, Hash, PartialEq)]

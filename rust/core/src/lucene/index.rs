@@ -15,11 +15,13 @@ pub(super) struct Terms {
     places: Vec<[Span; 2]>,
     /// The filtered text, and then the terms that differ from it.
     chars: Vec<u32>,
+    unsorted: Vec<[Span; 2]>,
+    next_places: Vec<u32>,
 }
 
 impl Terms {
     pub fn collect(&mut self, text: &Analyzed) {
-        let (Self { places, chars }, written) = (self, text.filtered.text());
+        let (Self { unsorted: places, chars, .. }, written) = (&mut *self, text.filtered.text());
         places.clear();
         written.clone_into(chars);
         text.for_each_term(|span, term| {
@@ -33,7 +35,25 @@ impl Terms {
             }
             places.push([span, place]);
         });
-        places.sort_by_key(|[span, _]| span.start);
+        self.sort(written.len());
+    }
+
+    /// A counting sort by start, since comparisons would be mispredicted.
+    fn sort(&mut self, length: usize) {
+        let Self { places, unsorted, next_places: next, .. } = self;
+        next.clear();
+        next.resize(length + 2, 0);
+        unsorted.iter().for_each(|[span, _]| next[span.start as usize + 1] += 1);
+        next.iter_mut().fold(0, |sum, count| {
+            *count += sum;
+            *count
+        });
+        places.resize(unsorted.len(), Default::default());
+        for &term in unsorted.iter() {
+            let at = &mut next[term[0].start as usize];
+            places[*at as usize] = term;
+            *at += 1;
+        }
     }
 
     /// Gives a term that crosses the end of a word once on each side of it.

@@ -3,6 +3,8 @@
 //! Lucene takes the terms on one position as alternatives. So `match` asks for the clauses, and
 //! `match_phrase` finds them where a document that holds the text has them.
 
+use smallvec::SmallVec;
+
 use super::index::phrase_terms;
 use super::piece::{Type, Writer};
 use crate::analysis::{Filtered, SynonymMatch, Token, TokenKind};
@@ -63,8 +65,8 @@ pub(super) fn stacked(
 ) {
     let mut slots = slots(text.filtered, words, false);
     tile(&mut slots);
-    let mut stack =
-        Stack { text, tokens: text.words.as_slice(), chars: Vec::new(), terms: Vec::new() };
+    let chars = Vec::with_capacity(4 * slots.len());
+    let mut stack = Stack { text, tokens: text.words.as_slice(), chars, terms: Vec::new() };
     let by_word = slots.chunk_by(|one, other| one.word.span == other.word.span);
     if words.iter().any(has_long_synonym) {
         write_graph(by_word, synonyms, &mut stack, &mut writer);
@@ -102,7 +104,8 @@ impl Stack<'_> {
         self.terms.clear();
         self.add_clause(clause);
         for way in other_ways(word) {
-            let clauses = Vec::from_iter(way.clauses.iter().filter(|it| !is_phrase(it)));
+            let clauses =
+                SmallVec::<[_; 4]>::from_iter(way.clauses.iter().filter(|it| !is_phrase(it)));
             if clauses.len() == 1 || last > 0 {
                 self.add_clause(clauses[at * (clauses.len() - 1) / last.max(1)]);
             }
@@ -182,7 +185,9 @@ fn write_graph<'a>(
         let spellings = other_ways(slots[0].word).filter(|way| way.role == Role::Spelling);
         let short = spellings.filter(|way| way.clauses.len() == 1).flat_map(|way| &way.clauses[0]);
         let typed = to_string(&written[span.range()]);
-        paths.extend(short.filter(|term| term.text != typed).map(|term| vec![term.text.clone()]));
+        paths.extend(
+            short.filter(|term| term.text != typed).map(|term| vec![term.text.to_string()]),
+        );
         write(paths, span, span.end);
     }
     stack.chars = chars;
@@ -199,7 +204,7 @@ fn has_long_synonym(word: &Word) -> bool {
 }
 
 fn is_phrase(clause: &Clause) -> bool {
-    clause.iter().all(|term| term.text.contains(' '))
+    clause.iter().all(Term::is_phrase)
 }
 
 fn is_short_number(token: &Token) -> bool {

@@ -2,6 +2,8 @@
 //!
 //! Two neighbours make a bigram: 江大, `t恤`, `mate60`, `2.5kg`. Grams depend on no model or list.
 
+use smallvec::SmallVec;
+
 use crate::analysis::{Spellings, Unit, UnitKind};
 use crate::text::{Span, to_char};
 
@@ -150,6 +152,9 @@ fn joins(before: Gram, gram: Gram, spellings: Spellings) -> bool {
     }
 }
 
+/// The code points of a term that is being written.
+pub(super) type TermBuffer = SmallVec<[u32; 8]>;
+
 /// A gram with its text, or another spelling in the place of some grams.
 #[derive(Clone, Copy)]
 pub(super) struct Form<'a> {
@@ -166,14 +171,14 @@ impl<'a> Form<'a> {
     }
 
     /// Replaces `term` with its own.
-    pub fn write(self, term: &mut Vec<u32>) {
+    pub fn write(self, term: &mut TermBuffer) {
         term.clear();
         term.extend((self.gram.kind == GramKind::Number).then_some(WHOLE));
         term.extend_from_slice(self.text);
     }
 
     /// Replaces `term` with the bigram of it and the `next`, and gives that bigram's span.
-    pub fn write_bigram(self, next: Self, term: &mut Vec<u32>) -> Span {
+    pub fn write_bigram(self, next: Self, term: &mut TermBuffer) -> Span {
         term.clear();
         term.extend(([self.gram.kind, next.gram.kind] == [GramKind::Number; 2]).then_some(WHOLE));
         term.extend_from_slice(&self.text[if self.is_word { self.text.len() - 1 } else { 0 }..]);

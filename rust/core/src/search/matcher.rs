@@ -37,7 +37,7 @@ impl Matcher {
         let (mut terms, mut numbers) = (Vec::new(), HashMap::default());
         let mut number = |term: &'a Term| {
             *numbers.entry((term.part, &term.text)).or_insert_with(|| {
-                terms.push((term.part, term.text.clone()));
+                terms.push((term.part, term.text.to_string()));
                 terms.len() - 1
             })
         };

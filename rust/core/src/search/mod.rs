@@ -21,7 +21,8 @@ pub use highlighter::Highlighter;
 pub use matcher::Matcher;
 pub use phrases::Phrase;
 pub use query::{
-    Clause, Frequencies, Layout, Options, Part, Query, Quoted, Role, Scope, Term, Way, Word,
+    Clause, Clauses, Frequencies, Layout, Options, Part, Query, Quoted, Role, Scope, Term, Way,
+    Ways, Word,
 };
 pub use snippets::{Snippet, snippets};
 pub use terms::{Analyzed, ByteUnit, IndexTerms, Workspace, byte_units};

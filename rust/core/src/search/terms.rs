@@ -1,15 +1,16 @@
-//! The terms of a document, and the form in which engines get them: UTF-8, joined by spaces.
+//! The terms of a document, and the form in which engines get them.
 
-use std::borrow::Cow;
 use std::ops::Range;
 
+use compact_str::CompactString;
+
 use super::accidents;
-use super::grams::{Form, Gap, Gram, GramKind, find_grams};
+use super::grams::{Form, Gap, Gram, GramKind, TermBuffer, find_grams};
 use super::spellings::{Spelling, identifiers, names};
 use crate::analysis::{
     Analyzer, Filtered, Scratch, SynonymMatch, Token, TokenKind, Tokens, UnitKind,
 };
-use crate::text::{Kind, to_char};
+use crate::text::{Kind, SpanIndex, to_char};
 use crate::{Result, Span};
 
 /// Lucene's whitespace tokenizer splits a term that is longer than this, in UTF-16 units.
@@ -24,6 +25,7 @@ pub struct Workspace {
     pub(super) scratch: Scratch,
     pub(super) words: Tokens,
     pub(super) grams: Vec<Gram>,
+    gram_index: SpanIndex,
 }
 
 impl Workspace {
@@ -52,10 +54,11 @@ impl Workspace {
 
     /// Analyzes the text that `filtered` holds.
     pub(super) fn analyze_filtered<'a>(&'a mut self, analyzer: &'a Analyzer) -> Analyzed<'a> {
-        let Self { filtered, scratch, words, grams } = self;
+        let Self { filtered, scratch, words, grams, gram_index } = self;
         analyzer.words(filtered, scratch, words);
         find_grams(&filtered.for_cutting(), filtered.units(), analyzer.spellings(), grams);
-        Analyzed { analyzer, filtered, words, grams }
+        gram_index.fill(filtered.text().len(), grams.iter().map(|gram| gram.span));
+        Analyzed { analyzer, filtered, words, grams, gram_index }
     }
 }
 
@@ -69,6 +72,7 @@ pub struct Analyzed<'a> {
     /// The analyzer's tokens, without synonyms.
     pub words: &'a Tokens,
     pub(super) grams: &'a [Gram],
+    gram_index: &'a SpanIndex,
 }
 
 impl<'a> Analyzed<'a> {
@@ -92,7 +96,7 @@ impl<'a> Analyzed<'a> {
             names::for_each_term(self, &mut visit);
         }
         // 100，200 is two numbers, but it folds to the text of one, which may be what is typed.
-        if let Cow::Owned(_) = self.filtered.for_cutting() {
+        if self.filtered.may_join_numbers() {
             let mut grams = Vec::new();
             find_grams(self.filtered.text(), self.filtered.units(), spellings, &mut grams);
             let folded = Analyzed { grams: &grams, ..*self };
@@ -115,7 +119,7 @@ impl<'a> Analyzed<'a> {
         grams: Range<usize>,
         mut visit: impl FnMut(Span, &[u32]),
     ) {
-        let (text, mut term) = (self.filtered.text(), Vec::new());
+        let (text, mut term) = (self.filtered.text(), TermBuffer::new());
         for at in grams {
             let gram = self.grams[at];
             if gram.is_joined && gram.gap == Gap::None && gram.kind == GramKind::Han {
@@ -151,8 +155,10 @@ impl<'a> Analyzed<'a> {
     }
 
     /// The text of some grams, without what stands between them.
-    pub(super) fn joined(&self, grams: Range<usize>) -> Vec<u32> {
-        grams.flat_map(|at| self.form(at).text).copied().collect()
+    pub(super) fn joined(&self, grams: Range<usize>) -> TermBuffer {
+        let mut joined = TermBuffer::new();
+        grams.flat_map(|at| self.form(at).text).for_each(|&code| joined.push(code));
+        joined
     }
 
     /// The span of some grams, of which there is at least one.
@@ -162,8 +168,7 @@ impl<'a> Analyzed<'a> {
 
     /// The grams that a span overlaps.
     pub(super) fn grams_in(&self, span: Span) -> Range<usize> {
-        self.grams.partition_point(|gram| gram.span.end <= span.start)
-            ..self.grams.partition_point(|gram| gram.span.start < span.end)
+        self.gram_index.overlapped(span)
     }
 
     /// The words that reach an offset, or start there.
@@ -195,46 +200,44 @@ fn is_indexed(word: &Token) -> bool {
     !adds_nothing || word.term != word.span
 }
 
-/// One value of a text field, ready for a whitespace tokenizer.
+/// One value of a text field, in code points, ready for a whitespace tokenizer.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub struct IndexTerms {
     /// Words, bigrams, numbers and other spellings, each followed by a space.
-    pub words: String,
+    pub words: Vec<u32>,
     /// The units, each followed by a space.
-    pub units: String,
+    pub units: Vec<u32>,
 }
 
 impl IndexTerms {
     /// Those of an analyzed text.
     pub fn new(text: &Analyzed) -> Self {
-        // A Han character takes three bytes, in a unit and two bigrams.
-        let length = text.filtered.text().len();
-        let (mut words, mut units) = (String::new(), String::new());
-        words.reserve(8 * length);
-        units.reserve(4 * length);
-        let mut push = |is_accident: bool, term: &[u32]| {
-            words.extend(is_accident.then_some(accidents::MARK));
-            push_term(term, &mut words);
-            words.push(' ');
-        };
+        let chars = text.filtered.text();
+        let [mut words, mut units] = [4, 2].map(|each| Vec::with_capacity(each * chars.len()));
         // A word of two characters is its bigram.
-        let mut is_word = vec![false; length];
+        let mut is_word = vec![false; chars.len()];
         text.for_each_word(|span, term| {
-            match accidents::may_be(term) && text.filtered.text()[span.range()] == *term {
+            match accidents::may_be(term) && chars[span.range()].iter().eq(term) {
                 true => is_word[span.start as usize] = true,
-                false => push(false, term),
+                false => push_spaced(term, &mut words),
             }
         });
         text.for_each_gram_term(0..text.grams.len(), |span, term| {
-            push(!is_word[span.start as usize] && accidents::is_known(text.analyzer, term), term);
+            if !is_word[span.start as usize] && accidents::is_known(text.analyzer, term) {
+                words.push(accidents::MARK.into());
+            }
+            push_spaced(term, &mut words);
         });
-        text.for_each_other_spelling(|_, term| push(false, term));
-        for unit in unit_texts(text.filtered) {
-            push_term(unit, &mut units);
-            units.push(' ');
-        }
+        text.for_each_other_spelling(|_, term| push_spaced(term, &mut words));
+        unit_texts(text.filtered).for_each(|unit| push_spaced(unit, &mut units));
         Self { words, units }
     }
+}
+
+#[inline]
+fn push_spaced(text: &[u32], out: &mut Vec<u32>) {
+    for_each_character(text, |character| out.push(character.into()));
+    out.push(' '.into());
 }
 
 /// A unit of a UTF-8 text, as SQLite's FTS5 wants it.
@@ -303,9 +306,27 @@ pub(super) fn term(text: &[u32]) -> String {
     term
 }
 
-/// Appends `text` in a form that every engine keeps as one term.
+/// The same, with no allocation unless it is long.
 #[inline]
+pub(super) fn compact_term(text: &[u32]) -> CompactString {
+    let (mut bytes, mut end) = ([0; 24], 0);
+    if text.len() > bytes.len() / 4 {
+        return term(text).into();
+    }
+    for &code in text {
+        end += term_character(code).encode_utf8(&mut bytes[end..]).len();
+    }
+    // SAFETY: whole characters have just been encoded there.
+    CompactString::new(unsafe { str::from_utf8_unchecked(&bytes[..end]) })
+}
+
 pub(super) fn push_term(text: &[u32], out: &mut String) {
+    for_each_character(text, |character| out.push(character));
+}
+
+/// Visits `text` in a form that every engine keeps as one term.
+#[inline]
+fn for_each_character(text: &[u32], mut visit: impl FnMut(char)) {
     let mut length = 0;
     for &code in text {
         let character = term_character(code);
@@ -313,7 +334,7 @@ pub(super) fn push_term(text: &[u32], out: &mut String) {
         if length > MAX_TERM_LENGTH {
             break;
         }
-        out.push(character);
+        visit(character);
     }
 }
 

@@ -7,6 +7,7 @@ pub mod encoding;
 pub(crate) mod fold;
 pub(crate) mod kind;
 pub mod numerals;
+mod span_index;
 pub(crate) mod symbol;
 
 use std::hint::select_unpredictable;
@@ -16,6 +17,7 @@ use std::str::FromStr;
 use crate::{Error, Result};
 
 pub use kind::Kind;
+pub(crate) use span_index::SpanIndex;
 
 /// The most characters in one text. Offsets in every unit then fit 32 bits.
 pub const MAX_TEXT_LENGTH: usize = 100_000_000;

@@ -26,7 +26,12 @@ impl Numeral {
     /// An everyday numeral.
     #[inline]
     pub fn of(code: u32) -> Option<Self> {
-        match to_char(code) {
+        // Few characters are numerals. Comparing with all at once saves a branch for each.
+        let c = to_char(code);
+        let is_digit = DIGITS.iter().fold(false, |found, &digit| found | (digit == c));
+        let is_magnitude = MAGNITUDES.iter().fold(false, |found, it| found | (it.0 == c));
+        match c {
+            _ if !(is_digit | is_magnitude | (c == '〇') | (c == '两')) => None,
             '〇' => Some(Self::Digit(0)),
             '两' => Some(Self::Digit(2)),
             c => (DIGITS.iter().position(|&digit| digit == c).map(|at| Self::Digit(at as u64)))

@@ -5,7 +5,7 @@
 //! Stored models depend on these values.
 
 use crate::text::fold::fold;
-use crate::text::kind::Kind;
+use crate::text::kind::{Kind, is_common_han};
 
 /// A folded character, or the shape of a longer atom.
 pub type Symbol = u16;
@@ -68,8 +68,14 @@ fn reserved(symbol: Symbol) -> Option<&'static (&'static str, Kind)> {
 }
 
 /// The symbol of an atom of one character.
+#[inline]
 pub fn of(code: u32) -> Symbol {
-    let folded = match char::from_u32(fold(code)) {
+    let folded = fold(code);
+    if is_common_han(folded) { folded as Symbol } else { of_folded(folded) }
+}
+
+fn of_folded(code: u32) -> Symbol {
+    let folded = match char::from_u32(code) {
         Some('「') => '“',
         Some('」') => '”',
         Some('『') => '‘',

@@ -39,6 +39,7 @@ fn index_terms<'py>(
     // One thread keeps up with the engine, which needs the other cores.
     batch::map(texts, Some(1), work, |_, terms: hancut_core::Result<_>| {
         let (IndexTerms { words, units }, spoken) = terms.or_raise()?;
+        let (words, units) = (new_string(py, &words)?, new_string(py, &units)?);
         let parts = match spoken {
             Some(SoundTerms { sounds, initials }) => {
                 (words, units, sounds, initials).into_pyobject(py)

@@ -1,7 +1,7 @@
 //! A query's clauses and scoring terms as plain data, and the matcher that highlights them.
 
 use hancut_core::search::{
-    Clause, Layout, Matcher, Options, Part, Phrase, Query, Quoted, Scope, Term,
+    Clause, Clauses, Layout, Matcher, Options, Part, Phrase, Query, Quoted, Scope, Term,
 };
 use hancut_core::{Error, Result};
 use pyo3::prelude::*;
@@ -17,7 +17,7 @@ use crate::workspace::{detach_if_long, with_kept};
 type Name<'py> = Bound<'py, PyString>;
 type Units = Vec<String>;
 /// For each word, each way, and each clause: its terms by part. A phrase is alone in its list.
-type Words<'py> = Vec<Vec<Vec<Vec<(Name<'py>, Vec<String>)>>>>;
+type Words<'py> = Vec<Vec<Vec<Vec<(Name<'py>, Vec<Name<'py>>)>>>>;
 type PlainQuoted = (Units, [bool; 2], Vec<(usize, usize, Vec<Units>)>);
 
 /// What a text without operators asks of a document.
@@ -41,7 +41,7 @@ impl PyQuery {
         let (py, codes, mut failure) = (text.py(), code_points(text)?, None);
         let mut ask = frequencies.map(|function| {
             |terms: &[Term]| -> (u64, Vec<u64>) {
-                let plain = Vec::from_iter(terms.iter().map(|it| (name(py, it.part), &it.text)));
+                let plain = Vec::from_iter(terms.iter().map(|it| (name(py, it.part), &*it.text)));
                 function.call1((plain,)).and_then(|answer| answer.extract()).unwrap_or_else(
                     |error| {
                         failure.get_or_insert(error);
@@ -113,15 +113,16 @@ fn name(py: Python<'_>, part: Part) -> Name<'_> {
     NAMES[at].get_or_init(py, || PyString::intern(py, name).unbind()).bind(py).clone()
 }
 
-fn plain_words(py: Python<'_>, words: Vec<Vec<Vec<Clause>>>) -> Words<'_> {
+fn plain_words(py: Python<'_>, words: Vec<Vec<Clauses>>) -> Words<'_> {
     let by_part = |mut clause: Clause| {
-        let is_phrase = |term: &Term| term.part == Part::Prefix || term.text.contains(' ');
+        let is_phrase = |term: &Term| term.part == Part::Prefix || term.is_phrase();
         clause.sort_by_key(|term| (is_phrase(term), term.part));
         let groups = clause.chunk_by(|one, next| one.part == next.part && !is_phrase(next));
-        let texts = |group: &[Term]| group.iter().map(|term| term.text.clone()).collect();
+        let texts =
+            |group: &[Term]| group.iter().map(|term| PyString::new(py, &term.text)).collect();
         groups.map(|group| (name(py, group[0].part), texts(group))).collect()
     };
-    let way = |clauses: Vec<Clause>| clauses.into_iter().map(by_part).collect();
+    let way = |clauses: Clauses| clauses.into_iter().map(by_part).collect();
     words.into_iter().map(|ways| ways.into_iter().map(way).collect()).collect()
 }
 

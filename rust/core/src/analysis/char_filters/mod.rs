@@ -19,7 +19,7 @@ use crate::analysis::units::{Unit, find_units};
 use crate::segment::user_words::{Changes, UserWords};
 use crate::text::fold::{narrow, simplify};
 use crate::text::kind::is_common_han;
-use crate::text::{self, MAX_TOKEN_LENGTH, Span};
+use crate::text::{self, Kind, MAX_TOKEN_LENGTH, Span, SpanIndex};
 
 #[derive(Debug)]
 pub(crate) enum CharFilter {
@@ -98,6 +98,7 @@ pub(crate) fn lengthen_past(filters: &[CharFilter], text: &[u32], limit: usize) 
 pub struct Filtered {
     text: Vec<u32>,
     units: Vec<Unit>,
+    unit_index: SpanIndex,
     /// One for each filter that moved an offset.
     maps: Vec<OffsetMap>,
     /// Full-width separators that were narrowed right after ASCII text, each with its offset.
@@ -131,9 +132,13 @@ impl Filtered {
     }
 
     /// The units that a span overlaps.
+    #[inline]
     pub fn units_in(&self, span: Span) -> std::ops::Range<usize> {
-        self.units.partition_point(|unit| unit.span.end <= span.start)
-            ..self.units.partition_point(|unit| unit.span.start < span.end)
+        self.unit_index.overlapped(span)
+    }
+
+    pub(crate) fn unit_index(&self) -> &SpanIndex {
+        &self.unit_index
     }
 
     /// A span of the filtered text as the original has it.
@@ -168,6 +173,12 @@ impl Filtered {
         text
     }
 
+    /// Whether narrowing a separator may have made one number of two.
+    pub(crate) fn may_join_numbers(&self) -> bool {
+        let mut next = self.wide_separators.iter().filter_map(|&(at, _)| self.text.get(at + 1));
+        next.any(|&code| Kind::of(code) == Kind::Number)
+    }
+
     pub(crate) fn fill<'a>(
         &mut self,
         text: &[u32],
@@ -177,6 +188,7 @@ impl Filtered {
         text.clone_into(&mut self.original);
         self.find_wide_separators(text);
         find_units(&self.text, &mut self.units);
+        self.unit_index.fill(self.text.len(), self.units.iter().map(|unit| unit.span));
     }
 
     fn rewrite<'a>(&mut self, text: &[u32], filters: impl IntoIterator<Item = &'a CharFilter>) {

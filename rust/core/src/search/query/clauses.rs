@@ -2,13 +2,16 @@
 
 use std::ops::Range;
 
+use compact_str::CompactStringExt;
+use smallvec::{SmallVec, smallvec};
+
 use super::words::{Kind, QueryWord};
-use super::{Clause, Layout, Part, Role, Term, Way, Word};
+use super::{Clause, Clauses, Layout, Part, Role, Term, Way, Ways, Word};
 use crate::analysis::{Filtered, SynonymMatch};
-use crate::search::grams::{Form, Gap, Gram, GramKind, find_grams};
+use crate::search::grams::{Form, Gap, Gram, GramKind, TermBuffer, find_grams};
 use crate::search::spellings::regional::Usage;
 use crate::search::spellings::{Spelling, identifiers, numerals, regional};
-use crate::search::terms::{Analyzed, term};
+use crate::search::terms::{Analyzed, compact_term};
 use crate::text::Span;
 
 pub(super) struct Planner<'a> {
@@ -17,6 +20,8 @@ pub(super) struct Planner<'a> {
     synonyms: &'a [SynonymMatch],
     /// The letters and digits that a document may write as one.
     joined: Vec<Term>,
+    /// For each gram, whether a spelling or a joined term reaches it. Most words need not look through them.
+    has_others: Vec<bool>,
     layout: Layout,
 }
 
@@ -27,7 +32,14 @@ impl<'a> Planner<'a> {
         synonyms: &'a [SynonymMatch],
         layout: Layout,
     ) -> Self {
-        Self { text, spellings, synonyms, joined: joined_terms(text), layout }
+        let (joined, mut has_others) = (joined_terms(text), vec![false; text.grams.len()]);
+        let spans = joined.iter().map(|term| term.span);
+        for grams in
+            spans.map(|it| text.grams_in(it)).chain(spellings.iter().map(|it| it.grams.clone()))
+        {
+            has_others[grams].fill(true);
+        }
+        Self { text, spellings, synonyms, joined, has_others, layout }
     }
 
     /// `pieces` are those of each rejoined word. If the text `is_open`, its last word may go on.
@@ -49,13 +61,14 @@ impl<'a> Planner<'a> {
             // The character alone would find too much, so the next word must be there as well.
             let other = words.get(number + 1).or(words.get(number.wrapping_sub(1)));
             if let (Kind::WithStopWord(at), Some(other)) = (word.kind, other) {
-                let clauses = [&[own(self.text.form(at))], &other.ways[0].clauses[..]].concat();
+                let mut clauses = other.ways[0].clauses.clone();
+                clauses.insert(0, own(self.text.form(at)));
                 words[number].ways.push(Way::new(Role::Loose, clauses));
             }
         }
         if let Some(last) = words.last_mut().filter(|_| is_open) {
             let start = Term { part: Part::Prefix, ..phrase(self.text.filtered, last.span) };
-            last.ways.push(Way::new(Role::Spelling, vec![vec![start]]));
+            last.ways.push(Way::new(Role::Spelling, smallvec![smallvec![start]]));
         }
         words
     }
@@ -67,28 +80,28 @@ impl<'a> Planner<'a> {
         spans.map(|span| (phrase(self.text.filtered, span), 1.0)).collect()
     }
 
-    fn ways(&self, word: &QueryWord) -> Vec<Way> {
+    fn ways(&self, word: &QueryWord) -> Ways {
         let (text, span) = (self.text, word.span);
         let mut ways = self.as_typed(word);
         let mut add = |clauses| ways.push(Way::new(Role::Spelling, clauses));
         let covers = |other: Span| other.start <= span.start && span.end <= other.end;
         for token in word.tokens.iter().filter(|it| covers(it.span) && it.term != it.span) {
-            add(vec![either_part(text.words.term(token), span)]);
+            add(smallvec![either_part(text.words.term(token), span)]);
         }
-        for term in self.joined.iter().filter(|term| covers(term.span)) {
-            add(vec![vec![term.clone()]]);
+        let has_others = self.has_others[word.grams.clone()].contains(&true);
+        let (joined, spellings) =
+            if has_others { (&self.joined[..], self.spellings) } else { Default::default() };
+        for term in joined.iter().filter(|term| covers(term.span)) {
+            add(smallvec![smallvec![term.clone()]]);
         }
         // The + of B+树 is no part of a word, and is not required. This marks it where it stands.
         if text.grams.get(word.grams.end).is_some_and(|next| next.kind == GramKind::Sign) {
-            add([
-                &self.as_typed(word)[0].clauses[..],
-                &[Vec::from_iter(self.bigram(word.grams.end))],
-            ]
-            .concat());
+            let typed = self.as_typed(word).swap_remove(0).clauses.into_iter();
+            add(typed.chain([Clause::from_iter(self.bigram(word.grams.end))]).collect());
         }
         let overlaps =
             |grams: &Range<usize>| grams.start < word.grams.end && word.grams.start < grams.end;
-        let spellings = self.spellings.iter().filter(|it| overlaps(&it.grams));
+        let spellings = spellings.iter().filter(|it| overlaps(&it.grams));
         spellings.clone().for_each(|spelling| add(self.respelt(word, spelling)));
         let mut ways = translated(ways, text.filtered, self.layout);
 
@@ -117,22 +130,22 @@ impl<'a> Planner<'a> {
         ways
     }
 
-    fn as_typed(&self, word: &QueryWord) -> Vec<Way> {
+    fn as_typed(&self, word: &QueryWord) -> Ways {
         let (text, grams) = (self.text, word.grams.clone());
         let is_its =
             |it: &&Spelling| it.kind == GramKind::Number && grams.contains(&it.grams.start);
-        let numeral = self.spellings.iter().find(is_its);
-        let clauses = match numeral.filter(|_| word.kind == Kind::Quantity && word.is_han(text)) {
+        let is_han_quantity = word.kind == Kind::Quantity && word.is_han(text);
+        let clauses = match is_han_quantity.then(|| self.spellings.iter().find(is_its)).flatten() {
             Some(numeral) => self.whole_number(word, numeral),
             None if grams.len() == 1 && word.span == text.span_of(grams.clone()) => {
-                vec![self.alone(grams.start)]
+                smallvec![self.alone(grams.start)]
             }
             None if word.kind == Kind::Plain && word.is_han(text) && !word.is_known(text) => {
                 self.guessed(grams)
             }
             None => return exactly(text.filtered, &text.grams[grams], word.span, self.layout),
         };
-        vec![Way::new(Role::Typed, clauses)]
+        smallvec![Way::new(Role::Typed, clauses)]
     }
 
     /// A gram, or a bigram that holds it. That of a number also finds 四件 for the 4 of 4件套.
@@ -148,16 +161,17 @@ impl<'a> Planner<'a> {
 
     /// The cut of a word that no dictionary has may be wrong, so each character only needs one of
     /// its two bigrams: 博世电/烤箱 is held by 博世 and 电烤箱.
-    fn guessed(&self, grams: Range<usize>) -> Vec<Clause> {
+    fn guessed(&self, grams: Range<usize>) -> Clauses {
         let bigram = |joint: usize| {
             let is_inside = grams.start < joint && joint < grams.end;
             self.bigram(joint).filter(|_| is_inside || self.text.grams[joint].gap == Gap::None)
         };
-        let cover = |at: usize| match Vec::from_iter([at, at + 1].into_iter().filter_map(bigram)) {
+        let cover = |at: usize| match Clause::from_iter([at, at + 1].into_iter().filter_map(bigram))
+        {
             none if none.is_empty() => own(self.text.form(at)),
             bigrams => bigrams,
         };
-        let mut clauses: Vec<_> = grams.clone().map(cover).collect();
+        let mut clauses: Clauses = grams.clone().map(cover).collect();
         let implies = |one: &Clause, other: &Clause| one.iter().all(|term| other.contains(term));
         clauses.dedup_by(|next, kept| {
             if implies(next, kept) {
@@ -169,7 +183,7 @@ impl<'a> Planner<'a> {
     }
 
     /// A quantity in Chinese numerals is asked for in digits, or 三天 would find 十三天.
-    fn whole_number(&self, word: &QueryWord, numeral: &Spelling) -> Vec<Clause> {
+    fn whole_number(&self, word: &QueryWord, numeral: &Spelling) -> Clauses {
         let mut clauses = self.respelt(word, numeral);
         if !numeral.joins[0] {
             let accident = numerals::accident(self.text.form(numeral.grams.start).text);
@@ -180,7 +194,7 @@ impl<'a> Planner<'a> {
     }
 
     /// The clauses of a word that has a canonical spelling in the place of some of its grams.
-    fn respelt(&self, word: &QueryWord, spelling: &Spelling) -> Vec<Clause> {
+    fn respelt(&self, word: &QueryWord, spelling: &Spelling) -> Clauses {
         let (text, Range { start, end }) = (self.text, spelling.grams.clone());
         let mut grams = word.grams.start.min(start)..word.grams.end.max(end);
         if !spelling.stands_alone && grams == spelling.grams {
@@ -199,7 +213,7 @@ impl<'a> Planner<'a> {
     }
 
     /// The ways of the word at `span` with `other` written in `place`.
-    fn replaced(&self, span: Span, place: Span, other: &[u32], role: Role) -> Vec<Way> {
+    fn replaced(&self, span: Span, place: Span, other: &[u32], role: Role) -> Ways {
         let chars = self.text.filtered.text();
         let before = Span { start: span.start.min(place.start), end: place.start };
         let after = Span { start: place.end, end: span.end.max(place.end) };
@@ -234,7 +248,7 @@ impl<'a> Planner<'a> {
     /// The bigram that ends with the gram `joint`, if there is one.
     fn bigram(&self, joint: usize) -> Option<Term> {
         let text = self.text;
-        text.is_joined(joint).then(|| bigram(text.form(joint - 1), text.form(joint)).remove(0))
+        text.is_joined(joint).then(|| bigram_term(text.form(joint - 1), text.form(joint)))
     }
 }
 
@@ -253,27 +267,28 @@ pub(super) fn joined_terms(text: &Analyzed) -> Vec<Term> {
 
 /// The ways of some grams that stand together. Bigrams are enough, but for marks that they leave
 /// out and for three characters, whose two bigrams often stand apart: 最大 and 极大值.
-fn exactly(text: &Filtered, grams: &[Gram], span: Span, layout: Layout) -> Vec<Way> {
-    let mut clauses = chain(&Vec::from_iter(grams.iter().map(|&gram| Form::of(text.text(), gram))));
+fn exactly(text: &Filtered, grams: &[Gram], span: Span, layout: Layout) -> Ways {
+    let forms = grams.iter().map(|&gram| Form::of(text.text(), gram));
+    let mut clauses = chain(&SmallVec::<[_; 4]>::from_iter(forms));
     let is_han = span.len() == grams.len() && grams.iter().all(|it| it.kind == GramKind::Han);
     let is_trigram = is_han && grams.len() == 3;
     let has_marks = grams.first().is_none_or(|first| first.span.start > span.start)
         || grams.last().is_none_or(|last| last.span.end < span.end)
         || grams[1..].iter().any(|gram| !gram.is_joined || gram.gap == Gap::Point);
     if is_trigram || has_marks || is_han && grams.len() > 3 && layout != Layout::Terms {
-        clauses.push(vec![phrase(text, span)]);
+        clauses.push(smallvec![phrase(text, span)]);
     }
-    let mut ways = vec![Way::new(Role::Typed, clauses)];
+    let mut ways = smallvec![Way::new(Role::Typed, clauses)];
     if is_trigram {
         let whole = Term::new(Part::Words, &text.text()[span.range()], span);
-        ways.push(Way::new(Role::Spelling, vec![vec![whole]]));
+        ways.push(Way::new(Role::Spelling, smallvec![smallvec![whole]]));
     }
     ways
 }
 
 /// Each bigram of some forms, and the own term of each that no bigram holds whole.
-fn chain(forms: &[Form]) -> Vec<Clause> {
-    let mut clauses = Vec::new();
+fn chain(forms: &[Form]) -> Clauses {
+    let mut clauses = Clauses::new();
     for (at, &form) in forms.iter().enumerate() {
         let before = forms[..at].last().filter(|_| form.gram.is_joined);
         clauses.extend(before.map(|&before| bigram(before, form)));
@@ -288,45 +303,52 @@ fn chain(forms: &[Form]) -> Vec<Clause> {
 
 /// The terms of one form by itself.
 pub(super) fn own(form: Form) -> Clause {
-    let (span, mut term) = (form.gram.span, Vec::new());
+    let (span, mut term) = (form.gram.span, TermBuffer::new());
     form.write(&mut term);
     match form.gram.kind {
         GramKind::Letters => either_part(&term, span),
-        GramKind::Number => vec![Term::new(Part::Words, &term, span)],
-        _ if form.is_word => vec![Term::new(Part::Words, &term, span)],
-        GramKind::Sign => vec![Term::new(Part::Units, &term[..1], span)],
-        _ => vec![Term::new(Part::Units, &term, span)],
+        GramKind::Number => smallvec![Term::new(Part::Words, &term, span)],
+        _ if form.is_word => smallvec![Term::new(Part::Words, &term, span)],
+        GramKind::Sign => smallvec![Term::new(Part::Units, &term[..1], span)],
+        _ => smallvec![Term::new(Part::Units, &term, span)],
     }
 }
 
+#[inline]
 fn bigram(first: Form, second: Form) -> Clause {
-    let mut term = Vec::new();
-    let span = first.write_bigram(second, &mut term);
-    let mut clause = vec![Term::new(Part::Words, &term, span)];
-    if [first.gram.kind, second.gram.kind] == [GramKind::Letters; 2] {
-        clause.push(Term::new(Part::Units, &term, span));
+    let term = bigram_term(first, second);
+    match [first.gram.kind, second.gram.kind] {
+        [GramKind::Letters, GramKind::Letters] => {
+            smallvec![term.clone(), Term { part: Part::Units, ..term }]
+        }
+        _ => smallvec![term],
     }
-    clause
+}
+
+#[inline]
+fn bigram_term(first: Form, second: Form) -> Term {
+    let mut term = TermBuffer::new();
+    let span = first.write_bigram(second, &mut term);
+    Term::new(Part::Words, &term, span)
 }
 
 /// Letters that a document may have as one unit, or else joined, split or stemmed.
 fn either_part(letters: &[u32], span: Span) -> Clause {
-    vec![Term::new(Part::Units, letters, span), Term::new(Part::Words, letters, span)]
+    smallvec![Term::new(Part::Units, letters, span), Term::new(Part::Words, letters, span)]
 }
 
 fn phrase(text: &Filtered, span: Span) -> Term {
     let units = text.units()[text.units_in(span)].iter();
-    let units = Vec::from_iter(units.map(|unit| term(&text.text()[unit.span.range()])));
-    Term { part: Part::Units, text: units.join(" "), span }
+    let units = units.map(|unit| compact_term(&text.text()[unit.span.range()]));
+    Term { part: Part::Units, text: units.join_compact(" "), span }
 }
 
 /// The same ways for an index that lacks bigrams: each term is asked for as the units that it
 /// stands for. A way that has a phrase of the whole word needs nothing else.
-fn translated(mut ways: Vec<Way>, text: &Filtered, layout: Layout) -> Vec<Way> {
+fn translated(mut ways: Ways, text: &Filtered, layout: Layout) -> Ways {
     for way in ways.iter_mut().filter(|_| layout != Layout::Terms) {
-        let is_phrase = |clause: &mut Clause| clause[0].text.contains(' ');
-        if let Some(whole) = way.clauses.pop_if(is_phrase) {
-            way.clauses = vec![whole];
+        if way.clauses.last().is_some_and(|clause| clause[0].is_phrase()) {
+            way.clauses.drain(..way.clauses.len() - 1);
         }
         for clause in &mut way.clauses {
             let words = clause.iter().filter(|term| term.part == Part::Words);

@@ -10,15 +10,16 @@ mod quoted;
 mod scores;
 mod words;
 
+use compact_str::{CompactString, format_compact};
 use foldhash::HashSet;
+use smallvec::{SmallVec, smallvec};
 
 pub use self::quoted::Quoted;
 use self::scores::Scores;
 use super::accidents;
 use super::spellings::Spelling;
-use super::terms::{Analyzed, Workspace, term};
+use super::terms::{Analyzed, Workspace, compact_term};
 use crate::analysis::{Analyzer, SynonymMatch};
-use crate::text::from_str;
 use crate::{Result, Span};
 
 /// Where a term is looked up.
@@ -49,20 +50,26 @@ pub struct Term {
     /// Where it is looked up.
     pub part: Part,
     /// What is looked up.
-    pub text: String,
+    pub text: CompactString,
     /// What it stands for, in the query's filtered text.
     pub span: Span,
 }
 
 impl Term {
     fn new(part: Part, text: &[u32], span: Span) -> Self {
-        Self { part, text: term(text), span }
+        Self { part, text: compact_term(text), span }
     }
 
     /// The term that an index has where this one is an accident, if it can be one.
     fn as_accident(&self) -> Option<Self> {
-        let may_be = self.part == Part::Words && accidents::may_be(&from_str(&self.text));
-        may_be.then(|| Self { text: format!("{}{}", accidents::MARK, self.text), ..*self })
+        let codes = SmallVec::<[u32; 3]>::from_iter(self.text.chars().take(3).map(u32::from));
+        let may_be = self.part == Part::Words && accidents::may_be(&codes);
+        may_be.then(|| Self { text: format_compact!("{}{}", accidents::MARK, self.text), ..*self })
+    }
+
+    /// Whether it is several terms in a row.
+    pub fn is_phrase(&self) -> bool {
+        self.part != Part::Words && self.text.as_bytes().contains(&b' ')
     }
 
     pub(crate) fn key(&self) -> (Part, &str) {
@@ -71,7 +78,11 @@ impl Term {
 }
 
 /// Terms of which a document must hold one.
-pub type Clause = Vec<Term>;
+pub type Clause = SmallVec<[Term; 2]>;
+/// Clauses that a document must all meet. Most words have one way of one clause, kept in place.
+pub type Clauses = SmallVec<[Clause; 1]>;
+/// Ways of which a document needs one.
+pub type Ways = SmallVec<[Way; 1]>;
 
 /// Why a way counts.
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
@@ -97,11 +108,11 @@ pub struct Way {
     /// Whether it holds only a word inside the word, which is enough where any word will do.
     pub is_partial: bool,
     /// A document must meet them all. There is at least one.
-    pub clauses: Vec<Clause>,
+    pub clauses: Clauses,
 }
 
 impl Way {
-    fn new(role: Role, mut clauses: Vec<Clause>) -> Self {
+    fn new(role: Role, mut clauses: Clauses) -> Self {
         if role == Role::Pinyin || role == Role::Loose {
             clauses
                 .dedup_by(|next, kept| next.iter().map(Term::key).eq(kept.iter().map(Term::key)));
@@ -116,7 +127,7 @@ pub struct Word {
     /// Where it is in the filtered text.
     pub span: Span,
     /// The first is [`Role::Typed`].
-    pub ways: Vec<Way>,
+    pub ways: Ways,
 }
 
 /// Which ways count in a search.
@@ -188,7 +199,7 @@ impl Query {
 
         let planner = clauses::Planner::new(text, &spellings, &synonyms, options.layout);
         let mut words = planner.words(&cut, &pieces.unwrap_or_default(), open.is_some());
-        let last = last_unit.as_ref().map(|unit| unit.text.clone());
+        let last = last_unit.as_ref().map(|unit| unit.text.to_string());
         if options.layout == Layout::Units {
             return Ok(Self { words, scores: planner.neighbours(&cut), last_unit: last });
         }
@@ -196,7 +207,7 @@ impl Query {
             for clause in
                 words.iter_mut().flat_map(|it| &mut it.ways).flat_map(|it| &mut it.clauses)
             {
-                clause.extend(Vec::from_iter(clause.iter().filter_map(Term::as_accident)));
+                clause.extend(Clause::from_iter(clause.iter().filter_map(Term::as_accident)));
             }
         }
         let mut scores = Scores::new(options.frequencies);
@@ -208,7 +219,7 @@ impl Query {
         if options.pinyin {
             let spoken = pinyin::Spoken::new(text, open.map(|open| open.1), &mut scores);
             for (word, typed) in words.iter_mut().zip(&cut) {
-                word.ways.extend(spoken.ways(typed.grams.clone()));
+                word.ways.extend(spoken.ways(typed));
             }
             spoken.add_scores(&mut scores);
         }
@@ -241,7 +252,7 @@ impl Query {
 
     /// For each distinct word, the clauses of each way that counts. Where any word will do, they
     /// are all given as one word.
-    pub fn required(&self, scope: Scope) -> Vec<Vec<Vec<Clause>>> {
+    pub fn required(&self, scope: Scope) -> Vec<Vec<Clauses>> {
         match scope.is_any {
             true => vec![either(self.ways(scope))],
             false => self.each_word(|way| scope.admits(way)),
@@ -249,11 +260,11 @@ impl Query {
     }
 
     /// The same for a document that holds every word as it is written, and so needs no fallback.
-    pub fn written(&self) -> Vec<Vec<Vec<Clause>>> {
+    pub fn written(&self) -> Vec<Vec<Clauses>> {
         self.each_word(|way| !way.is_partial && !matches!(way.role, Role::Pinyin | Role::Loose))
     }
 
-    fn each_word(&self, counts: impl Fn(&&Way) -> bool) -> Vec<Vec<Vec<Clause>>> {
+    fn each_word(&self, counts: impl Fn(&&Way) -> bool) -> Vec<Vec<Clauses>> {
         let mut seen = HashSet::default();
         let distinct = self.words.iter().filter(|word| seen.insert(keys(&word.ways[0].clauses)));
         distinct.map(|word| either(word.ways.iter().filter(&counts))).collect()
@@ -267,7 +278,7 @@ impl Scope {
 }
 
 /// The clauses of some ways. Those of one clause are merged, and those that they imply are dropped.
-fn either<'a>(ways: impl Iterator<Item = &'a Way>) -> Vec<Vec<Clause>> {
+fn either<'a>(ways: impl Iterator<Item = &'a Way>) -> Vec<Clauses> {
     let (short, long): (Vec<_>, Vec<_>) = ways.partition(|way| way.clauses.len() == 1);
     let (mut terms, mut seen) = (HashSet::default(), HashSet::default());
     let merged = short.iter().flat_map(|way| &way.clauses[0]).filter(|it| terms.insert(it.key()));
@@ -275,7 +286,7 @@ fn either<'a>(ways: impl Iterator<Item = &'a Way>) -> Vec<Vec<Clause>> {
     let is_merged = |clause: &Clause| clause.iter().all(|term| terms.contains(&term.key()));
     let long = long.iter().filter(|way| !way.clauses.iter().any(is_merged));
     let long = long.filter(|way| seen.insert(keys(&way.clauses))).map(|way| way.clauses.clone());
-    (!merged.is_empty()).then(|| vec![merged]).into_iter().chain(long).collect()
+    (!merged.is_empty()).then(|| smallvec![merged]).into_iter().chain(long).collect()
 }
 
 fn keys(clauses: &[Clause]) -> Vec<Vec<(Part, &str)>> {

@@ -5,9 +5,13 @@
 
 use std::ops::Range;
 
+use compact_str::{CompactString, format_compact};
+use smallvec::smallvec;
+
 use super::clauses::own;
 use super::scores::Scores;
-use super::{Clause, Part, Role, Term, Way};
+use super::words::{Kind, QueryWord};
+use super::{Clause, Clauses, Part, Role, Term, Way};
 use crate::pinyin::{self, Edge, SYLLABLES, Typed, loose};
 use crate::search::grams::{Gap, GramKind};
 use crate::search::sounds::{Sounds, initials_phrase};
@@ -89,9 +93,9 @@ impl<'a> Spoken<'a> {
         spoken
     }
 
-    /// The ways of the word that has these grams.
-    pub fn ways(&self, grams: Range<usize>) -> Vec<Way> {
-        let mut ways = Vec::new();
+    /// The ways of a word. A quantity has no sound-alikes, or 三天 would find 十三天.
+    pub fn ways(&self, word: &QueryWord) -> Vec<Way> {
+        let (grams, mut ways) = (word.grams.clone(), Vec::new());
         for letters in self.letters.iter().filter(|it| grams.contains(&it.gram)) {
             let in_full = letters.role.zip(self.covers(letters.gram, &grams));
             let mixed = letters.parses.iter().filter_map(|parse| self.parsed(letters.gram, parse));
@@ -102,12 +106,14 @@ impl<'a> Spoken<'a> {
             }
             let enough = self.enough_alone(letters);
             if !enough.is_empty() {
-                ways.push(Way { is_partial: true, ..Way::new(Role::Pinyin, vec![enough]) });
+                ways.push(Way { is_partial: true, ..Way::new(Role::Pinyin, smallvec![enough]) });
             }
         }
-        if grams.clone().all(|gram| self.is_han(gram)) {
+        if word.kind != Kind::Quantity && word.is_han(self.text) {
             let covers: Option<Vec<_>> = grams.clone().map(|at| self.covers(at, &grams)).collect();
-            ways.extend(covers.map(|covers| Way::new(Role::Loose, covers.concat())));
+            ways.extend(
+                covers.map(|covers| Way::new(Role::Loose, covers.into_iter().flatten().collect())),
+            );
         }
         ways
     }
@@ -129,7 +135,7 @@ impl<'a> Spoken<'a> {
             let parsed = letters.parses.iter().filter_map(|parse| self.parsed(letters.gram, parse));
             for term in parsed.flat_map(|(_, clauses)| clauses).flatten() {
                 let is_needed = term.part == Part::Units && letters.role != Some(Role::Pinyin);
-                for text in term.text.split(' ').map(String::from) {
+                for text in term.text.split(' ').map(CompactString::from) {
                     let term = Term { text, ..term.clone() };
                     if terms.iter().all(|it| it.0.key() != term.key()) {
                         terms.push((term, if is_needed { LATIN_WORD } else { UNLIKELY }));
@@ -226,10 +232,10 @@ impl<'a> Spoken<'a> {
     }
 
     /// For each syllable of a gram, the terms that hold it. `None` if some syllable has none.
-    fn covers(&self, gram: usize, word: &Range<usize>) -> Option<Vec<Clause>> {
+    fn covers(&self, gram: usize, word: &Range<usize>) -> Option<Clauses> {
         let stays_inside = self.is_han(gram) && word.len() > 1;
         let cover = |step: &Step| {
-            let mut clause = Vec::new();
+            let mut clause = Clause::new();
             if word.len() == 1 && self.stands_alone(gram) {
                 clause.extend(step.syllables.iter().map(|it| sound(it.0.into(), step.span)));
             }
@@ -245,22 +251,26 @@ impl<'a> Spoken<'a> {
             }
             Some(clause).filter(|clause| !clause.is_empty())
         };
-        let mut clauses: Vec<_> = self.best_steps(gram).map(cover).collect::<Option<_>>()?;
+        let mut clauses: Clauses = self.best_steps(gram).map(cover).collect::<Option<_>>()?;
         clauses.dedup();
         Some(clauses).filter(|clauses| !clauses.is_empty())
     }
 
     /// Another gram of a word, as it is written or in full pinyin.
-    fn either_way(&self, gram: usize, word: &Range<usize>) -> Vec<Clause> {
+    fn either_way(&self, gram: usize, word: &Range<usize>) -> Clauses {
         let is_pinyin =
             self.letters.iter().any(|it| it.gram == gram && it.role == Some(Role::Pinyin));
-        let covers = self.covers(gram, word).filter(|_| is_pinyin).unwrap_or(vec![Vec::new()]);
-        covers.into_iter().map(|cover| [own(self.text.form(gram)), cover].concat()).collect()
+        let covers =
+            self.covers(gram, word).filter(|_| is_pinyin).unwrap_or(smallvec![Clause::new()]);
+        covers
+            .into_iter()
+            .map(|cover| own(self.text.form(gram)).into_iter().chain(cover).collect())
+            .collect()
     }
 
     /// The clauses of a reading with initials or a Latin word.
-    fn parsed(&self, gram: usize, parse: &[Edge]) -> Option<(Role, Vec<Clause>)> {
-        let (form, mut role, mut clauses) = (self.text.form(gram), Role::Pinyin, Vec::new());
+    fn parsed(&self, gram: usize, parse: &[Edge]) -> Option<(Role, Clauses)> {
+        let (form, mut role, mut clauses) = (self.text.form(gram), Role::Pinyin, Clauses::new());
         let place = |first: Edge, last: Edge| {
             Span { end: last.span.end, ..first.span }.shifted(form.gram.span.start)
         };
@@ -268,7 +278,7 @@ impl<'a> Spoken<'a> {
         for (at, &edge) in parse.iter().enumerate() {
             let (typed, span) = (&form.text[edge.span.range()], place(edge, edge));
             if edge.typed == Typed::Latin {
-                clauses.push(vec![
+                clauses.push(smallvec![
                     Term::new(Part::Units, typed, span),
                     Term::new(Part::Words, typed, span),
                 ]);
@@ -276,7 +286,7 @@ impl<'a> Spoken<'a> {
             }
             let joints = [at, at + 1].into_iter().filter(|&joint| 0 < joint && joint < parse.len());
             let pairs_with = |latin: bool| {
-                Vec::from_iter(joints.clone().flat_map(|joint| {
+                Clause::from_iter(joints.clone().flat_map(|joint| {
                     let words =
                         [joint - 1, joint].map(|it| to_string(&form.text[parse[it].span.range()]));
                     let [left, right] = [0, 1].map(|side| match parse[joint - 1 + side].typed {
@@ -288,16 +298,16 @@ impl<'a> Spoken<'a> {
                         .map(|it| it.0)
                 }))
             };
-            let alone = Vec::from_iter(syllables[at].iter().map(|it| sound(it.0.into(), span)));
+            let alone = Clause::from_iter(syllables[at].iter().map(|it| sound(it.0.into(), span)));
             let choices = [pairs_with(false), pairs_with(true), alone];
             clauses.extend(choices.into_iter().find(|clause| !clause.is_empty()));
         }
         for run in parse.split(|edge| edge.typed == Typed::Latin) {
             if run.iter().any(|edge| edge.typed == Typed::Initial) {
                 let initials = run.iter().map(|edge| form.text[edge.span.start as usize] as u8);
-                let text = initials_phrase(&Vec::from_iter(initials))?;
+                let text = initials_phrase(&Vec::from_iter(initials))?.into();
                 let span = place(run[0], run[run.len() - 1]);
-                clauses.push(vec![Term { part: Part::Initials, text, span }]);
+                clauses.push(smallvec![Term { part: Part::Initials, text, span }]);
                 role = Role::Loose;
             }
         }
@@ -308,7 +318,7 @@ impl<'a> Spoken<'a> {
     /// Where any word will do: two syllables in a row, or the Latin word among them. Those of an
     /// English word would find much that is unrelated, and so would the xi'an in xianchengchi.
     fn enough_alone(&self, letters: &Letters) -> Clause {
-        let mut clause = Vec::new();
+        let mut clause = Clause::new();
         for (steps, terms) in self.links.iter().filter(|_| letters.idf.is_none()) {
             let span = Span { end: self.steps[steps[1]].span.end, ..self.steps[steps[0]].span };
             if steps.iter().any(|&step| self.steps[step].gram == letters.gram)
@@ -384,7 +394,7 @@ fn known_words(text: &Analyzed, completions: &[String], scores: &mut Scores) -> 
             let span = form.gram.span;
             terms.extend(completions.iter().map(|it| Term {
                 part: Part::Units,
-                text: it.clone(),
+                text: it.into(),
                 span,
             }));
         }
@@ -412,7 +422,7 @@ fn idf_at(known: &[(Span, f32)], span: Span) -> Option<f32> {
 fn pairs(left: &[(&str, f32)], right: &[(&str, f32)], span: Span) -> Vec<(Term, f32)> {
     let mut terms: Vec<(Term, f32)> = Vec::new();
     for ((first, a), (second, b)) in left.iter().flat_map(|a| right.iter().map(move |b| (a, b))) {
-        let term = sound(format!("{}'{}", loose(first), loose(second)), span);
+        let term = sound(format_compact!("{}'{}", loose(first), loose(second)), span);
         if terms.iter().all(|it| it.0 != term) {
             terms.push((term, a.min(*b)));
         }
@@ -420,6 +430,6 @@ fn pairs(left: &[(&str, f32)], right: &[(&str, f32)], span: Span) -> Vec<(Term, 
     terms
 }
 
-fn sound(text: String, span: Span) -> Term {
+fn sound(text: CompactString, span: Span) -> Term {
     Term { part: Part::Sounds, text, span }
 }

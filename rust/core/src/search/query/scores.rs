@@ -63,7 +63,7 @@ impl<'a> Scores<'a> {
         // A word of two characters that is canonical already has its terms among those.
         for spelling in spellings
             .iter()
-            .filter(|it| it.text.len() > 2 || it.text != text.joined(it.grams.clone()))
+            .filter(|it| it.text.len() > 2 || it.text[..] != text.joined(it.grams.clone())[..])
         {
             spelling.for_each_term(text, |span, term| {
                 self.add(Term::new(Part::Words, term, span), MINOR)
@@ -111,7 +111,7 @@ impl<'a> Scores<'a> {
 
     /// Each completion scores as the commonest does, or the most obscure would come first.
     pub fn add_completions(&mut self, unit: &Term, completions: &[String]) {
-        let terms = completions.iter().map(|text| Term { text: text.clone(), ..unit.clone() });
+        let terms = completions.iter().map(|text| Term { text: text.into(), ..unit.clone() });
         let terms = Vec::from_iter(terms);
         let idfs = self.idfs(&terms);
         let least = idfs.iter().flatten().copied().fold(f32::MAX, f32::min);

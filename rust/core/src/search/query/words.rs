@@ -3,6 +3,8 @@
 
 use std::ops::Range;
 
+use smallvec::SmallVec;
+
 use crate::Span;
 use crate::analysis::Token;
 use crate::search::grams::{Gap, GramKind};
@@ -14,6 +16,8 @@ use crate::text::symbol;
 const MAX_RUN: usize = 8;
 /// Fewer letters than this mean nothing outside their identifier, like the xm of xm5.
 const MIN_PART: usize = 3;
+/// The stop words that are prepositions before an object, and otherwise nouns: 羊毛被, 刹车把.
+const ALSO_NOUNS: [u32; 2] = ['被' as u32, '把' as u32];
 
 #[derive(Clone, Copy, Debug, Eq, PartialEq)]
 pub(super) enum Kind {
@@ -33,12 +37,17 @@ pub(super) struct QueryWord<'a> {
     pub grams: Range<usize>,
     pub kind: Kind,
     /// The tokens that cover all of it, and those inside it.
-    pub tokens: Vec<&'a Token>,
+    pub tokens: SmallVec<[&'a Token; 4]>,
 }
 
 impl<'a> QueryWord<'a> {
     fn new(text: &Analyzed, grams: Range<usize>) -> Self {
-        Self { span: text.span_of(grams.clone()), grams, kind: Kind::Plain, tokens: Vec::new() }
+        Self {
+            span: text.span_of(grams.clone()),
+            grams,
+            kind: Kind::Plain,
+            tokens: SmallVec::new(),
+        }
     }
 
     fn of_token(text: &Analyzed, token: &'a Token) -> Option<Self> {
@@ -66,13 +75,16 @@ impl<'a> QueryWord<'a> {
     /// Whether the model's dictionary or the user's has it, so that its cut is no guess.
     pub fn is_known(&self, text: &Analyzed) -> bool {
         let (segmenter, word) = (text.analyzer.segmenter(), text.joined(self.grams.clone()));
-        let symbols = Vec::from_iter(word.iter().map(|&code| symbol::of(code)));
+        let symbols = SmallVec::<[_; 8]>::from_iter(word.iter().map(|&code| symbol::of(code)));
         segmenter.model().lexicon().find(&symbols).is_some()
             || segmenter.user_words().get(&word).is_some()
     }
 
     /// The words inside it that mean something alone, unlike the g of 256g or the 十三 of 二十三.
     pub fn inner(&self, text: &Analyzed, spellings: &[Spelling]) -> Vec<Self> {
+        if self.grams.len() == 1 || self.tokens.len() == 1 && self.tokens[0].span == self.span {
+            return Vec::new();
+        }
         let starts_with_number = text.grams[self.grams.start].kind == GramKind::Number;
         let inside = self.tokens.iter().filter_map(|token| Self::of_token(text, token));
         let stands_alone = |word: &Self| {
@@ -93,9 +105,9 @@ impl<'a> QueryWord<'a> {
     }
 
     /// The most words that make it up end to end: 无线耳机 is also held by 无线蓝牙耳机.
-    fn parts(self, text: &Analyzed, spellings: &[Spelling]) -> Vec<Self> {
+    fn parts(&self, text: &Analyzed, spellings: &[Spelling]) -> Option<Vec<Self>> {
         if self.grams.len() < 4 || !self.is_han(text) {
-            return vec![self];
+            return None;
         }
         let mut best: Vec<Option<Vec<Self>>> = vec![None; self.grams.len() + 1];
         best[0] = Some(Vec::new());
@@ -107,14 +119,14 @@ impl<'a> QueryWord<'a> {
                 best[end] = Some([&before[..], &[word]].concat());
             }
         }
-        let Some(Some(mut parts)) = best.pop() else { return vec![self] };
+        let mut parts = best.pop()??;
         // A word across two parts is still enough, where any word will do.
         for part in &mut parts {
             let overlaps =
                 |it: &&Token| it.span.start < part.span.end && part.span.start < it.span.end;
             part.tokens = self.tokens.iter().copied().filter(overlaps).collect();
         }
-        parts
+        Some(parts)
     }
 }
 
@@ -131,8 +143,14 @@ pub(super) fn cut<'a>(
     if is_open && words.last().is_some_and(|word| word.grams.end < text.grams.len()) {
         words.push(QueryWord::new(text, text.grams.len() - 1..text.grams.len()));
     }
-    let words = with_quantities(text, spellings, words).into_iter();
-    let mut words: Vec<_> = words.flat_map(|word| word.parts(text, spellings)).collect();
+    let whole = with_quantities(text, spellings, words);
+    let mut words = Vec::with_capacity(whole.len());
+    for word in whole {
+        match word.parts(text, spellings) {
+            Some(parts) => words.extend(parts),
+            None => words.push(word),
+        }
+    }
     keep_stop_words(text, &mut words);
     words
 }
@@ -167,7 +185,7 @@ pub(super) fn rejoin<'a>(
 
 /// The tokens that are inside no other. Letters and digits that touch are never cut apart.
 fn outer_words<'a>(text: &Analyzed<'a>) -> Vec<QueryWord<'a>> {
-    let mut words: Vec<QueryWord> = Vec::new();
+    let mut words: Vec<QueryWord> = Vec::with_capacity(text.words.len());
     for word in text.words.iter().filter_map(|token| QueryWord::of_token(text, token)) {
         let (at, first) = (word.grams.start, text.grams[word.grams.start]);
         let goes_on = first.gap == Gap::None
@@ -202,7 +220,7 @@ fn with_quantities<'a>(
     words: Vec<QueryWord<'a>>,
 ) -> Vec<QueryWord<'a>> {
     let ends: Vec<_> = words.iter().map(|word| word.grams.end).collect();
-    let mut joined: Vec<QueryWord> = Vec::new();
+    let mut joined: Vec<QueryWord> = Vec::with_capacity(words.len());
     for mut word in words {
         if let Some(last) = joined.last_mut().filter(|last| word.grams.end <= last.grams.end) {
             last.absorb(word);
@@ -220,7 +238,8 @@ fn with_quantities<'a>(
 }
 
 /// Gives a lone character back a stop word, if the two are known as one word or were typed alone.
-fn keep_stop_words(text: &Analyzed, words: &mut [QueryWord]) {
+/// One that can only be a noun where it stands is a word by itself.
+fn keep_stop_words(text: &Analyzed, words: &mut Vec<QueryWord>) {
     let mut is_taken = vec![false; text.grams.len()];
     words.iter().for_each(|word| is_taken[word.grams.clone()].fill(true));
     let touches = |at: usize| text.grams.get(at).is_some_and(|gram| gram.gap == Gap::None);
@@ -239,5 +258,16 @@ fn keep_stop_words(text: &Analyzed, words: &mut [QueryWord]) {
                 break;
             }
         }
+    }
+    let is_noun = |&at: &usize| {
+        !is_taken[at]
+            && ALSO_NOUNS.contains(&text.form(at).text[0])
+            && touches(at)
+            && !touches(at + 1)
+    };
+    let count = words.len();
+    words.extend((0..text.grams.len()).filter(is_noun).map(|at| QueryWord::new(text, at..at + 1)));
+    if words.len() > count {
+        words.sort_by_key(|word| word.grams.start);
     }
 }

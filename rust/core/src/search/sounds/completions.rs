@@ -4,6 +4,8 @@ use std::ops::Range;
 
 use foldhash::HashMap;
 
+use smallvec::smallvec;
+
 use super::held::{Held, Ways};
 use super::spelling;
 use crate::analysis::{Analyzer, Filtered, Scratch, Tokens};
@@ -64,8 +66,8 @@ impl<'a> Completer<'a> {
         let grams = Vec::from_iter(text.grams.iter().map(|gram| gram.span));
         let end = query.words.last().map_or(0, |word| word.span.end);
         let rest = grams.iter().filter(|span| span.start >= end).map(|&span| {
-            let text = to_string(&text.filtered.text()[span.range()]);
-            let clauses = vec![vec![Term { part: Part::Units, text, span }]];
+            let text = to_string(&text.filtered.text()[span.range()]).into();
+            let clauses = smallvec![smallvec![Term { part: Part::Units, text, span }]];
             Way { role: Role::Typed, is_partial: false, clauses }
         });
         let ways = query.ways(Scope { is_any: false, is_loose }).cloned().chain(rest).collect();

@@ -10,7 +10,7 @@ pub(super) mod regional;
 
 use std::ops::Range;
 
-use super::grams::{Form, Gram, GramKind};
+use super::grams::{Form, Gram, GramKind, TermBuffer};
 use super::terms::Analyzed;
 use crate::Span;
 
@@ -52,7 +52,7 @@ impl Spelling {
 
     /// Visits its own term, and its bigrams.
     pub fn for_each_term(&self, text: &Analyzed, mut visit: impl FnMut(Span, &[u32])) {
-        let (form, mut term) = (self.form(text), Vec::new());
+        let (form, mut term) = (self.form(text), TermBuffer::new());
         if form.gram.is_joined {
             visit(text.form(self.grams.start - 1).write_bigram(form, &mut term), &term);
         }

@@ -46,8 +46,7 @@ pub fn find(text: &Analyzed, found: &mut Vec<Spelling>) {
 /// Any text that holds it has the terms of its number, whatever stands around it.
 pub fn quantity_ends(text: &Analyzed, spellings: &[Spelling], at: usize) -> Vec<usize> {
     let start = at + usize::from(is_ordinal(text, at + 1));
-    let is_its = |it: &&Spelling| it.kind == GramKind::Number && it.grams.start == start;
-    let (end, is_number) = match spellings.iter().find(is_its) {
+    let (end, is_number) = match starting_at(spellings, start) {
         _ if text.grams[start].kind == GramKind::Number => (start + 1, start > at),
         Some(numeral) if numeral.text[0] != WHOLE => (numeral.grams.end, numeral.joins[0]),
         _ => return Vec::new(),
@@ -56,6 +55,12 @@ pub fn quantity_ends(text: &Analyzed, spellings: &[Spelling], at: usize) -> Vec<
     let measures =
         measure_ends(text, end).filter(|&it| touches && (is_number || !is_idiom(text, start..it)));
     is_number.then_some(end).into_iter().chain(measures).collect()
+}
+
+/// The number among some spellings that starts with the gram `at`. Numbers come first, in order.
+fn starting_at(spellings: &[Spelling], at: usize) -> Option<&Spelling> {
+    let earlier = spellings.partition_point(|it| it.kind != GramKind::Han && it.grams.start < at);
+    spellings.get(earlier).filter(|it| it.kind == GramKind::Number && it.grams.start == at)
 }
 
 fn is_idiom(text: &Analyzed, grams: Range<usize>) -> bool {
