@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
+from heapq import nsmallest
 from typing import Any
 
 import tantivy
@@ -97,9 +98,9 @@ class Snapshot:
                 }
                 answer = self.searcher.aggregate(query, {"all": {"terms": terms}})
                 buckets = answer["all"]["buckets"]
+                best = nsmallest(size, [(-each["doc_count"], each["key"]) for each in buckets])
                 read = float if self.settings.fields[name].kind == "float" else lambda key: key
-                counts = [(read(bucket["key"]), bucket["doc_count"]) for bucket in buckets]
-                facets[name] = sorted(counts, key=lambda item: (-item[1], item[0]))[:size]
+                facets[name] = [(read(value), -count) for count, value in best]
         return facets
 
     def frequencies(self, terms: Sequence[Term]) -> tuple[int, list[int]]:

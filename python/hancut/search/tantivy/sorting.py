@@ -117,18 +117,22 @@ class Sorter:
         last, so it needs a certain weight to count. The next round asks only for such hits.
         """
         weight, size = self._page.weight, max(2 * count, _FIRST_WINDOW)
+        most = MOST if weight else 1
         seen: dict[Place, Found] = {}
         values: set[Any] = {None}
         heavy: Node | None = None
         while True:
             hits = self._top(plan, heavy, size)
+            if len(hits) > count:  # No weight lifts a hit from further below.
+                least = hits[count - 1].key * (1 - 2 * _SAME_SCORE) / most
+                hits = [found for found in hits if found.key >= least]
             values.update(self._score(hits))
             seen.update((found.place, found) for found in hits)
             if len(hits) < size:
                 break
             bar = nlargest(count, map(self._scores.__getitem__, seen))[-1]
             bar -= (bar * _SAME_SCORE + 1e-30) * with_ties
-            if hits[-1].key * (MOST if weight else 1) <= bar:
+            if hits[-1].key * most <= bar:
                 break
             if weight and (light := [v for v in values if hits[-1].key * weight.factor(v) <= bar]):
                 heavy = _above(weight, max((v for v in light if v is not None), default=None))
