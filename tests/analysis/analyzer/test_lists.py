@@ -18,6 +18,7 @@ from hancut.search import TantivyIndex
         "'请问',\n'一下',",
         "请问\t5\n一下\t3",
         "请问 5 v\n一下 3 m",
+        "请问 # 咖啡 v\n一下\t#咖啡",
         "请问\u200b\r\u3000一下\u3000",
     ],
 )

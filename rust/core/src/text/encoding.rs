@@ -74,3 +74,12 @@ pub fn tidy_list(text: &str) -> String {
     };
     text.split("\r\n").flat_map(|line| line.chars().filter_map(tidy).chain(['\n'])).collect()
 }
+
+/// A line of a list without the remark at its end. The sign in `C#` or `#1` starts none.
+pub(crate) fn without_comment(line: &str) -> &str {
+    let is_comment = |&(at, _): &(usize, &str)| {
+        line[..at].ends_with(char::is_whitespace)
+            && line[at + 1..].starts_with(|c: char| c.is_whitespace() || !c.is_ascii())
+    };
+    line.match_indices('#').find(is_comment).map_or(line, |(at, _)| &line[..at])
+}

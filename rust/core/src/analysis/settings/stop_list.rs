@@ -2,16 +2,17 @@
 
 use super::fault;
 use crate::Result;
+use crate::text::encoding::without_comment;
 
 const CHINESE: &str = include_str!("../stop_words_chinese.txt");
 const ENGLISH: &str = include_str!("../stop_words_english.txt");
 
 /// The words on one line of a stop list.
 ///
-/// The line may be quoted, hold several words, or go on with a count. Signs stand for themselves,
-/// and a space between English words is part of the entry.
+/// The line may be quoted, hold several words, or go on with a count or a comment. Signs stand for
+/// themselves, and a space between English words is part of the entry.
 pub fn stop_words_of(line: &str) -> Vec<&str> {
-    let line = line.trim();
+    let line = without_comment(line.trim()).trim_end();
     let has_word = line.contains(char::is_alphabetic);
     let is_chinese = line.contains(|c: char| c.is_alphabetic() && c > '\u{2E7F}');
     let separates = |c: char| {

@@ -1,5 +1,6 @@
 //! One line of a dictionary file, and the columns that it seems to have.
 
+use crate::text::encoding::without_comment;
 use crate::text::fold::narrow;
 use crate::text::to_char;
 
@@ -91,14 +92,6 @@ pub fn looks_like_csv(line: &str) -> String {
 
 pub fn is_separator(c: char) -> bool {
     matches!(c, ',' | ';' | '，' | '；' | '、')
-}
-
-fn without_comment(line: &str) -> &str {
-    let is_comment = |&(at, _): &(usize, &str)| {
-        line[..at].ends_with(char::is_whitespace)
-            && line[at + 1..].starts_with(|c: char| c.is_whitespace() || !c.is_ascii())
-    };
-    line.match_indices('#').find(is_comment).map_or(line, |(at, _)| &line[..at])
 }
 
 /// A spreadsheet ends a row with a comma for each empty cell.
