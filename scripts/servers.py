@@ -23,6 +23,9 @@ def install_java() -> None:
     opensearch.install()
     prefix = opensearch.HOME / "maven"
     cross.install_conda(prefix, "openjdk=25", "maven")
+    # Like Debian's own JDKs, this one should trust the authorities that the machine does.
+    cross.install_debian("ca-certificates-java", "default-jre-headless")
+    os.environ.setdefault("MAVEN_OPTS", "-Djavax.net.ssl.trustStore=/etc/ssl/certs/java/cacerts")
     os.environ["JAVA_HOME"] = str(prefix / "lib/jvm")
     os.environ["PATH"] = f"{prefix / 'bin'}:{os.environ['PATH']}"
 
