@@ -74,6 +74,14 @@ def test_completions_keep_punctuation_and_leave_markup_out(engine):
     assert index.suggest("type-") == ["Type-C"]
 
 
+def test_a_text_that_a_character_filter_shortens_by_its_last_key(engine):
+    mapping = {"type": "mapping", "mappings": ["南京长江大桥 => 南桥"]}
+    analyzer = Analyzer.from_settings({"char_filter": [mapping], "tokenizer": "search"})
+    documents = [{"id": 1, "title": "南京长江大学的桥"}]
+    index = engine.create(documents, ["title"], analyzer)
+    assert index.suggest("南京长江大桥") == []
+
+
 def test_the_commonest_completion_is_first_wherever_its_documents_lie(engine):
     rare = [f"数量 {number}" for number in range(350)] + ["数控", "数码", "数落"] * 100
     titles = rare + ["数学"] * 400 + ["数据"] * 401 + ["数字"] * 402

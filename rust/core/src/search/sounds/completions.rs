@@ -64,13 +64,19 @@ impl<'a> Completer<'a> {
         let mut workspace = Workspace::default();
         let text = workspace.analyze(analyzer, typed)?;
         let grams = Vec::from_iter(text.grams.iter().map(|gram| gram.span));
-        let end = query.words.last().map_or(0, |word| word.span.end);
+        let mut ways = Vec::from_iter(query.ways(Scope { is_any: false, is_loose }).cloned());
+        let mut end = query.words.last().map_or(0, |word| word.span.end);
+        // A character filter may shorten the whole text and not its start, as with `<b>` and `<b`.
+        let mut terms = ways.iter().flat_map(|way| &way.clauses).flatten();
+        if terms.any(|term| term.span.end as usize > text.filtered.text().len()) {
+            (ways, end) = (Vec::new(), 0);
+        }
         let rest = grams.iter().filter(|span| span.start >= end).map(|&span| {
             let text = to_string(&text.filtered.text()[span.range()]).into();
             let clauses = smallvec![smallvec![Term { part: Part::Units, text, span }]];
             Way { role: Role::Typed, is_partial: false, clauses }
         });
-        let ways = query.ways(Scope { is_any: false, is_loose }).cloned().chain(rest).collect();
+        ways.extend(rest);
         let ways = Ways::new(analyzer, ways);
         Ok(Self { analyzer, original: typed, typed: workspace.filtered, grams, ways })
     }
