@@ -11,6 +11,7 @@ import subprocess
 import threading
 from contextlib import closing, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from pathlib import Path
 from urllib.parse import urlsplit
 
 import pytest
@@ -225,7 +226,10 @@ def run(capsys, monkeypatch, tmp_path):
 def test_tls_and_passwords(proxy, run, index_name):
     if not shutil.which("openssl"):
         pytest.skip("needs openssl, to make a certificate")
-    options = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -keyout key.pem -out ca.pem"
+    # On Windows, openssl often has no configuration file of its own.
+    Path("req.cnf").write_text("[req]\ndistinguished_name = name\n[name]\n", "utf-8")
+    options = "req -config req.cnf -x509 -newkey rsa:2048 -nodes -subj /CN=test"
+    options += " -keyout key.pem -out ca.pem"
     command = ["openssl", *options.split(), "-addext", "subjectAltName=IP:127.0.0.1"]
     subprocess.run(command, check=True, capture_output=True)
     tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
