@@ -27,10 +27,24 @@ PIECES = [
     *(" AND ", " OR ", " NOT ", " TO ", "IN [", "~30", "^0", "^1e6", "1e999", "nan", "9" * 20),
     *("长江", "大桥", "西红柿", "的", "wi", "1968", "2024-01-01", "9999-12-31", "0001-01"),
     *("chang", "jiang", "xi'an", "cqyh", "zhong", "q", "常江", "大江桥", "银", "redni", "note"),
-    *("第23", "条", "鼠标", "达芬", "2.5", "typec", "两"),
+    *("第23", "条", "鼠标", "达芬", "2.5", "typec", "两", "<b>", "&amp;"),
 ]
+SETTINGS = {
+    "char_filter": [
+        "html_strip",
+        "icu_normalizer",
+        "t2s",
+        {"type": "mapping", "mappings": ["常江大桥 => 桥", "q => 重庆"]},
+    ],
+    "tokenizer": "search",
+    "filter": [
+        "punctuation",
+        {"type": "synonym", "synonyms": ["番茄, 西红柿, love apple"]},
+        "stop",
+    ],
+}
 
-with TantivyIndex.create(None, FIELDS, Analyzer(synonyms=["番茄, 西红柿, love apple"])) as index:
+with TantivyIndex.create(None, FIELDS, Analyzer.from_settings(SETTINGS)) as index:
     index.add(DOCUMENTS)
 
 
