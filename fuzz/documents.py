@@ -14,7 +14,7 @@ import atheris
 with atheris.instrument_imports(include=["hancut.search.sources", "hancut.search._fields"]):
     from hancut import HancutError
     from hancut.search import sources
-    from hancut.search._documents import check as check_document
+    from hancut.search._batches import check as check_document
     from hancut.search._fields import read_fields
 
 FOLDER = tempfile.TemporaryDirectory()
