@@ -6,6 +6,7 @@ highlighted. What `suggest` and `correct` offer has a hit.
 
 import random
 import sys
+from collections.abc import Callable
 
 import atheris
 
@@ -59,9 +60,10 @@ def mutate(data: bytes, max_size: int, seed: int) -> bytes:
     return changed.encode(errors="surrogateescape")[:max_size]
 
 
-def found(hits: Hits) -> set[object]:
-    """The ids of hits that are all there, and can be highlighted."""
-    assert len(hits) == hits.total
+def found(search: Callable[..., Hits], text: str, **options: object) -> set[object]:
+    """The ids of hits that agree with the engine's count, and can be highlighted."""
+    hits = search(text, **options)
+    assert len(hits) == search(text, 0, **options).total
     for hit in hits:
         for value in (*hit.highlights("t"), *hit.highlights("body")):
             edges = [0, *(edge for span in value.spans for edge in span), len(value.text)]
@@ -70,12 +72,12 @@ def found(hits: Hits) -> set[object]:
 
 
 def as_syntax(text: str) -> None:
-    assert len(found(index.query(text))) == index.query(text, 0).total
+    found(index.query, text)
 
 
 def as_typed(text: str) -> None:
-    assert found(index.search(text, match="all")) <= found(index.search(text, match="any"))
-    found(index.search(text, prefix=True))
+    assert found(index.search, text, match="all") <= found(index.search, text, match="any")
+    found(index.search, text, prefix=True)
     for offer in filter(None, [*index.suggest(text), index.correct(text)]):
         assert index.search(offer, match="all"), offer
 
