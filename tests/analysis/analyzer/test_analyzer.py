@@ -81,7 +81,11 @@ def test_normalization_agrees_with_unicodedata_on_every_letter(form):
     fillers = "\u115f\u1160\u3164\uffa0"
     text = "".join(c + "\u0301" * (ord(c) % 3 == 0) for c in letters if c not in fillers)
     if form == "nfkc_cf":
-        expected = unicodedata.normalize("NFKC", unicodedata.normalize("NFKD", text).casefold())
+        # Stored indexes fold case as Unicode 16 does, so the capitals that 17 added stay.
+        newer = {0xA7CE, 0xA7D2, 0xA7D4, *range(0x16EA0, 0x16EB9)}
+        parts = unicodedata.normalize("NFKD", text)
+        folded = (c if ord(c) in newer else c.casefold() for c in parts)
+        expected = unicodedata.normalize("NFKC", "".join(folded))
     else:
         expected = unicodedata.normalize(form.upper(), text)
     units = chain([{"type": "icu_normalizer", "name": form}], "units")(text)
