@@ -93,17 +93,19 @@ class Chunks:
 
     def add(self, documents: list[dict[str, Any]]) -> None:
         """Add or replace all the documents or none, and commit."""
-        if self._scope != NO_CONDITION:
-            with TantivyIndex.create(None, self._fields, self._index.analyzer) as trial:
-                trial.add(documents)
-            for key in trial.ids(filter=Bool(must=(negated(self._scope),))):
-                raise DocumentError(f"the chunk {key!r} does not pass the retriever's own filter")
+        if self._scope == NO_CONDITION:
+            self._index.commit()
+            with self._index:
+                return self._index.add(documents)
+        with TantivyIndex.create(None, self._fields, self._index.analyzer) as trial:
+            trial.add(documents)
+        for key in trial.ids(filter=Bool(must=(negated(self._scope),))):
+            raise DocumentError(f"the chunk {key!r} does not pass the retriever's own filter")
         with self._changing():
-            if self._scope != NO_CONDITION:
-                for hit in self._among([d["id"] for d in documents], negated(self._scope)):
-                    raise DocumentError(
-                        f"the id {hit.id!r} belongs to a chunk outside the retriever's own filter"
-                    )
+            for hit in self._among([d["id"] for d in documents], negated(self._scope)):
+                raise DocumentError(
+                    f"the id {hit.id!r} belongs to a chunk outside the retriever's own filter"
+                )
             self._index.add(documents)
 
     def delete(self, ids: object, condition: Node) -> list[str]:

@@ -331,3 +331,19 @@ def test_the_engines_are_imported_only_when_used():
         sys.exit(bool({"tantivy", "opensearchpy", "apsw"} & set(sys.modules)))
     """
     subprocess.run([sys.executable, "-c", textwrap.dedent(code)], check=True)
+
+
+def test_short_texts_with_equal_scores_keep_their_order_on_any_machine(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 16)
+    with TantivyIndex.create(None, ["body"]) as index:
+        index.add({"id": number, "body": "山间小筑"} for number in range(3000))
+    assert [hit.id for hit in index.search("小筑", 3000)] == list(range(3000))
+    index.reindex()
+    assert [hit.id for hit in index.search("小筑", 3000)] == list(range(3000))
+
+
+def test_the_last_version_of_a_long_text_stays_whichever_thread_wrote_it(monkeypatch):
+    monkeypatch.setattr(os, "cpu_count", lambda: 16)
+    with TantivyIndex.create(None, ["body"]) as index:
+        index.add({"id": n % 100, "body": "山间小筑" * 100, "version": n} for n in range(1000))
+    assert sorted(hit.doc["version"] for hit in index.search("小筑", 1000)) == [*range(900, 1000)]

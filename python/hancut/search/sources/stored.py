@@ -17,6 +17,7 @@ from hancut.search.query.plan import OneOf
 from .source import Pages, Rows, is_page
 
 _EARLIER_BATCH = " (an earlier batch)"  # 0.2.0 put this after the source of rows that had left it.
+_sorted_json = json.JSONEncoder(sort_keys=True, check_circular=False, default=str).encode
 
 
 class StoredPage(NamedTuple):
@@ -95,7 +96,7 @@ def label_of(key: str) -> str:
 
 def content(row: dict[str, Any]) -> int:
     """A hash of a row's cells, which tells whether it needs writing again."""
-    return hash(json.dumps(row | {"id": None, SOURCE_FILE: None}, sort_keys=True, default=str))
+    return hash(_sorted_json(row | {"id": None, SOURCE_FILE: None}))
 
 
 def _batches(items: Iterable[str], size: int) -> Iterator[list[str]]:

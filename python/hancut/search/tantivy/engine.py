@@ -22,8 +22,8 @@ from .snapshot import Snapshot
 from .windows import patiently
 
 _WRITER_MEMORY = 256_000_000
-_WRITER_THREADS = min(max((os.cpu_count() or 1) - 1, 1), 4)
-"""One core analyzes. Each thread writes segments of its own, each with its dictionary of terms."""
+_MOST_THREADS = 4
+_SMALL_BATCH_BYTES = 50_000
 _SEEN_BYTES = 1 << 22
 _LOCK_SECONDS = 1.0
 """A process that has just been started holds its parent's locks for a moment."""
@@ -55,9 +55,14 @@ class Engine(ForkAware):
                 index = self._index = _manual(tantivy.Index.open(str(self.files.path)))
         return index
 
-    def writer(self) -> Writer:
-        """Take the write lock."""
-        return Writer(self)
+    def writer(self, first: Batch | None = None) -> Writer:
+        """Take the write lock, to add the `first` batch and others like it.
+
+        One thread keeps up with the analysis of few or short texts. More would each write a
+        segment, which slows searches and leaves the order of equal scores to chance.
+        """
+        is_small = first is not None and sum(map(len, first.sources)) < _SMALL_BATCH_BYTES
+        return Writer(self, 1 if is_small else min(os.cpu_count() or 1, _MOST_THREADS))
 
     def snapshot(self, *, reload: bool = False) -> Snapshot:
         """The documents as of the last commit by anyone."""
@@ -123,12 +128,12 @@ class Engine(ForkAware):
 class Writer(ForkAware):
     """The changes up to one commit. It holds the write lock, and serves one thread at a time."""
 
-    def __init__(self, engine: Engine) -> None:
+    def __init__(self, engine: Engine, threads: int) -> None:
         super().__init__()
         self.engine = engine
         self.has_added = False
         self._seen = mmap.mmap(-1, _SEEN_BYTES)  # Only the pages that are used cost anything.
-        self._writer = _lock(engine)
+        self._writer = _lock(engine, threads)
         try:
             # Verified again, because a merge would give damaged data a new checksum.
             self._committed = engine.snapshot(reload=True).searcher
@@ -190,11 +195,11 @@ def _manual(index: tantivy.Index) -> tantivy.Index:
     return index
 
 
-def _lock(engine: Engine) -> tantivy.IndexWriter:
+def _lock(engine: Engine, threads: int) -> tantivy.IndexWriter:
     deadline = time.monotonic() + _LOCK_SECONDS
     while True:
         try:
-            return engine.index.writer(_WRITER_MEMORY, _WRITER_THREADS)
+            return engine.index.writer(_WRITER_MEMORY, threads)
         except (BlockingIOError, ValueError) as error:
             if isinstance(error, ValueError) and "LockBusy" not in str(error):
                 raise

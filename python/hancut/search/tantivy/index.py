@@ -13,7 +13,7 @@ from hancut._analysis.analyzer import Analyzer
 from hancut._errors import QueryError, SearchIndexError
 from hancut._native import Unforked
 from hancut._pickles import public
-from hancut.search._batches import checked_batches
+from hancut.search._batches import Batch, checked_batches
 from hancut.search._documents import Document
 from hancut.search._fields import Field, FieldSpec, read_fields
 from hancut.search._index import SearchIndex
@@ -100,7 +100,7 @@ class TantivyIndex(SearchIndex, ForkAware):
         for batch in checked_batches(documents, self._engine.settings.fields):
             engine = pending.engine if (pending := self._writer) else self._engine
             analyzed = engine.documents(batch)
-            with self._writing() as writer:
+            with self._writing(batch) as writer:
                 if writer.engine is not engine:  # It was reindexed meanwhile.
                     analyzed = writer.engine.documents(batch)
                 writer.add(batch, analyzed)
@@ -217,7 +217,7 @@ class TantivyIndex(SearchIndex, ForkAware):
                 writer.delete_matches(plan)
 
     @contextmanager
-    def _writing(self) -> Iterator[Writer]:
+    def _writing(self, batch: Batch | None = None) -> Iterator[Writer]:
         """The writer, for this thread alone."""
         with self._turns.lock, Reporting(_WRITE_FAILED):
             self._turns.take()
@@ -226,7 +226,7 @@ class TantivyIndex(SearchIndex, ForkAware):
                     "a write failed or was interrupted, which discarded the changes since the "
                     "last commit: call rollback(), then make them again"
                 )
-            writer = self._writer or self._acquire()
+            writer = self._writer or self._acquire(batch)
             self._turns.note_write()
             try:
                 yield writer
@@ -237,7 +237,7 @@ class TantivyIndex(SearchIndex, ForkAware):
                 self._turns.take()  # Only a block's own rollback may clear its failure.
                 raise
 
-    def _acquire(self) -> Writer:
+    def _acquire(self, batch: Batch | None) -> Writer:
         def is_current(engine: Engine) -> bool:
             return self._folder is None or self._folder.current() == engine.generation
 
@@ -246,7 +246,7 @@ class TantivyIndex(SearchIndex, ForkAware):
             self._reader()
             engine = self._engine
             try:
-                self._writer = writer = engine.writer()
+                self._writer = writer = engine.writer(batch)
             except (OSError, ValueError):
                 if is_current(engine):
                     raise
@@ -261,9 +261,10 @@ class TantivyIndex(SearchIndex, ForkAware):
         """Start the generation after `old`, and give its writer every document."""
         settings = Settings.new(old.settings.fields, analyzer or old.settings.analyzer)
         engine = _begin(self._folder, Generation.new(old.generation.number + 1), settings)
-        self._writer = engine.writer()
         for batch in checked_batches(old.snapshot().documents(), settings.fields):
+            self._writer = self._writer or engine.writer(batch)
             self._writer.add(batch, engine.documents(batch))
+        self._writer = self._writer or engine.writer()
 
     def _switch(self, engine: Engine) -> None:
         engine.snapshot(reload=True)
