@@ -109,6 +109,8 @@ class Files:
             for name in names:
                 Path(folder, name).symlink_to(self.path / name)
             yield Path(folder)
+            # A thread of tantivy's loads a new index once more, and may put its lock back now.
+            shutil.rmtree(folder, ignore_errors=True)
 
 
 def _is_whole(path: Path) -> bool:
