@@ -68,6 +68,13 @@ def variant_pairs(entries, counts):
                     yield (other, word) if is_rarer else (word, other)
 
 
+def script_pairs(counts):
+    """Each word that OpenCC simplifies otherwise than its characters fold: 項鍊 is 项链, not 项炼."""
+    for traditional, words in read_rows("TSPhrases"):
+        least = min(counts.get(fold(traditional), 0), MOST_USES)
+        yield from ((traditional, word) for word in words if counts.get(word, 0) > least)
+
+
 def meanings(senses):
     return [s for s in senses.split("/") if not re.match("CL:|Taiwan pr|also pr", s)]
 
@@ -82,7 +89,8 @@ def regional_lines():
         borrowed = (re.search(rf"\(Tw\)|{VARIANT}", sense) for sense in meanings(senses))
         has_own_sense[fold(traditional)] |= not all(borrowed)
     table = defaultdict(lambda: ([], [], []))
-    variants = {(fold(a), fold(b)) for a, b in variant_pairs(entries, counts)}
+    pairs = [*variant_pairs(entries, counts), *script_pairs(counts)]
+    variants = {(fold(a), fold(b)) for a, b in pairs}
     for other, word in sorted(variants | {(fold(a), fold(b)) for a, b in opencc_pairs()}):
         # A lone character is part of too many other words.
         if other != word and all(re.fullmatch(f"[a-z]*{HAN}+", w) and w[1:] for w in (other, word)):

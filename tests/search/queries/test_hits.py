@@ -51,13 +51,13 @@ def test_a_field_in_a_schema_of_ones_own(case):
             writer.add_document(document)
     index.reload()
     searcher = index.searcher()
-    for given in [searcher] if case["kind"] == "fallback" else [searcher, None]:
+    for given in [searcher] if case["kind"] in ("alone", "fallback") else [searcher, None]:
         query = field.query(index.schema, case["query"], syntax=False, searcher=given, match="all")
         found = [field.texts(searcher.doc(at))[0] for _, at in searcher.search(query).hits]
         assert sorted(found) == sorted(case["hits"])
 
 
-@cases(*SPOKEN, "fallback")
+@cases(*SPOKEN, "alone", "fallback")
 def test_highlights_without_an_index_mark_what_a_search_finds(case):
     texts = case["hits"] + case["misses"]
     with TantivyIndex.create(None, ["text"]) as index:

@@ -102,7 +102,7 @@ def test_every_match_agrees_with_brute_force(engine, method):
 
 
 NUMBERS = [
-    *"一二两三十百万零第个天起分条升",
+    *"一二两三十百千万亿零第个天起分条升元",
     "1",
     "5",
     "23",

@@ -44,6 +44,16 @@ def test_the_last_word_may_be_unfinished(engine):
     assert marked(index.search("武汉changj", prefix=True, match="all")) == ["[武汉长江]大桥通车"]
 
 
+def test_a_hit_stays_on_each_key(engine):
+    typed = {"卡西欧": "kaxiou", "奥利奥": "aoliao", "女儿": "nver", "1.5米": "1.5米"}
+    typed |= {text: text for text in ["第十九次", "一百二十三条", "2.5万元"]}
+    index = create(engine, list(typed))
+    for title, keys in typed.items():
+        for end in range(2, len(keys) + 1):
+            hits = index.search(keys[:end], prefix=True, match="all")
+            assert title in [hit.doc["title"] for hit in hits], keys[:end]
+
+
 def test_a_prefix_is_ranked_by_relevance(engine):
     filler = "and many other words that make a title long"
     titles = [f"redis {filler}", "redis redis", f"redundant {filler} indeed", "redis 入门", "red"]

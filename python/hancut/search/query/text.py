@@ -112,10 +112,10 @@ class TextPlanner:
         limit = self.target.max_clauses
         return bool(limit and count_clauses(written) > limit) or not self.target.count(written)
 
-    def _completions(self, text: str, complete: Complete) -> list[str] | None:
+    def _completions(self, text: str, complete: Complete) -> list[str]:
         """Only those in documents that hold the other words can change the first hits."""
         query = native.Query(self.analyzer, text, self.layout)
         if (last := query.last_unit) is None:
-            return None
+            return []
         others = [term for term in self.scores(query) if term.term != last][:_TELLING_TERMS]
         return complete(Bool((self._clause([("prefix", [last])]),), tuple(others)), last)

@@ -98,12 +98,14 @@ fn push_edges(letters: &[u32], start: usize, open: bool, edges: &mut Vec<(Span, 
         }
         let lacks_apostrophe = start > 0 && typed.starts_with(['a', 'e', 'o']);
         // The syllables of two letters are the common ones, as in 西安 and 女儿.
-        let cost = SYLLABLE + u32::from(lacks_apostrophe) * if typed.len() == 2 { 1 } else { 2 };
+        let may_go_on = open && end == letters.len();
+        let may_be_common = typed.len() == 2 || may_go_on && typed.len() == 1;
+        let cost = SYLLABLE + u32::from(lacks_apostrophe) * if may_be_common { 1 } else { 2 };
         let is_start = || SYLLABLES.iter().any(|syllable| syllable.starts_with(&typed));
         let span = Span::new(start, end);
         if let Some(syllable) = find(&typed) {
             edges.push((span, Typed::Syllable(syllable), cost));
-        } else if open && end == letters.len() && is_start() {
+        } else if may_go_on && is_start() {
             edges.push((span, Typed::Unfinished, cost));
         } else if let Some(syllable) = find_confused(&typed) {
             edges.push((span, Typed::Confused(syllable), CONFUSED));

@@ -170,6 +170,11 @@ impl<'a> Form<'a> {
         Self { text: &text[gram.span.range()], gram, is_word: false }
     }
 
+    /// The same, but its bigrams hold all of it.
+    pub fn whole(self) -> Self {
+        Self { is_word: false, ..self }
+    }
+
     /// Replaces `term` with its own.
     pub fn write(self, term: &mut TermBuffer) {
         term.clear();

@@ -1,6 +1,6 @@
 //! Chinese numerals: which characters they are, the numbers that they spell, and the way back.
 
-use super::{from_str, to_char};
+use super::{from_str, to_char, to_string};
 
 const DIGITS: [char; 10] = ['零', '一', '二', '三', '四', '五', '六', '七', '八', '九'];
 const MAGNITUDES: [(char, u64); 5] =
@@ -82,6 +82,23 @@ pub fn spellings(digits: &str) -> Vec<Vec<u32>> {
     }
     forms.dedup();
     forms.iter().map(|form| from_str(form)).collect()
+}
+
+/// A number in ASCII digits, with its decimal point moved to the right.
+pub fn shifted(number: &[u32], places: usize) -> Option<Vec<u32>> {
+    let number = Some(to_string(number)).filter(|number| number.is_ascii())?;
+    let (whole, fraction) = number.split_once('.').unwrap_or((&number, ""));
+    let fraction = format!("{:0<places$}", fraction.trim_end_matches('0'));
+    let whole = whole.replace(',', "") + &fraction[..places];
+    let whole = &whole[whole.find(|digit| digit != '0').unwrap_or(whole.len() - 1)..];
+    Some(from_str(format!("{whole}.{}", &fraction[places..]).trim_end_matches('.')))
+}
+
+/// A large round number as digits and 万 or 亿: 15000 is 1.5万.
+pub fn mixed_spelling(digits: &str) -> Option<Vec<u32>> {
+    let value: u64 = digits.parse().ok().filter(|value| value % 100 == 0)?;
+    let &(name, magnitude) = MAGNITUDES[..2].iter().find(|(_, it)| value >= *it)?;
+    Some(from_str(&format!("{}{name}", value as f64 / magnitude as f64)))
 }
 
 fn digit_string(numerals: &[Numeral], text: &[u32]) -> Option<String> {

@@ -134,8 +134,10 @@ impl<'a> Planner<'a> {
         let (text, grams) = (self.text, word.grams.clone());
         let is_its =
             |it: &&Spelling| it.kind == GramKind::Number && grams.contains(&it.grams.start);
-        let is_han_quantity = word.kind == Kind::Quantity && word.is_han(text);
-        let clauses = match is_han_quantity.then(|| self.spellings.iter().find(is_its)).flatten() {
+        let is_spelt_out =
+            |it: &&Spelling| word.is_han(text) || it.grams.len() > 1 && it.grams.end < grams.end;
+        let spellings = if word.kind == Kind::Quantity { self.spellings } else { &[] };
+        let clauses = match spellings.iter().filter(is_its).find(is_spelt_out) {
             Some(numeral) => self.whole_number(word, numeral),
             None if grams.len() == 1 && word.span == text.span_of(grams.clone()) => {
                 smallvec![self.alone(grams.start)]
@@ -182,7 +184,8 @@ impl<'a> Planner<'a> {
         clauses
     }
 
-    /// A quantity in Chinese numerals is asked for in digits, or 三天 would find 十三天.
+    /// A quantity with Chinese numerals is asked for in digits, or 三天 would find 十三天, and
+    /// 5万元 a text with 5万人 and 3万元.
     fn whole_number(&self, word: &QueryWord, numeral: &Spelling) -> Clauses {
         let mut clauses = self.respelt(word, numeral);
         if !numeral.joins[0] {
@@ -275,7 +278,11 @@ fn exactly(text: &Filtered, grams: &[Gram], span: Span, layout: Layout) -> Ways 
     let has_marks = grams.first().is_none_or(|first| first.span.start > span.start)
         || grams.last().is_none_or(|last| last.span.end < span.end)
         || grams[1..].iter().any(|gram| !gram.is_joined || gram.gap == Gap::Point);
-    if is_trigram || has_marks || is_han && grams.len() > 3 && layout != Layout::Terms {
+    let is_long_phrase = layout != Layout::Terms
+        && matches!(grams, [first, rest @ ..] if first.kind != GramKind::Letters
+            && rest.len() > 1
+            && rest.iter().all(|it| it.kind == GramKind::Han && it.gap == Gap::None));
+    if is_trigram || has_marks || is_long_phrase {
         clauses.push(smallvec![phrase(text, span)]);
     }
     let mut ways = smallvec![Way::new(Role::Typed, clauses)];
@@ -320,6 +327,10 @@ fn bigram(first: Form, second: Form) -> Clause {
     match [first.gram.kind, second.gram.kind] {
         [GramKind::Letters, GramKind::Letters] => {
             smallvec![term.clone(), Term { part: Part::Units, ..term }]
+        }
+        // A document that has the word in another spelling joins all of it to its neighbours.
+        _ if first.is_word || second.is_word => {
+            smallvec![term, bigram_term(first.whole(), second.whole())]
         }
         _ => smallvec![term],
     }

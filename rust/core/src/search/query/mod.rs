@@ -17,9 +17,11 @@ use smallvec::{SmallVec, smallvec};
 pub use self::quoted::Quoted;
 use self::scores::Scores;
 use super::accidents;
+use super::grams::GramKind;
 use super::spellings::Spelling;
 use super::terms::{Analyzed, Workspace, compact_term};
 use crate::analysis::{Analyzer, SynonymMatch};
+use crate::text::numerals::Numeral;
 use crate::{Result, Span};
 
 /// Where a term is looked up.
@@ -194,12 +196,14 @@ impl Query {
         let open = last_unit.as_ref().zip(options.completions);
         let spellings = Spelling::find_all(text, true);
         let mut cut = words::cut(text, &spellings, open.is_some());
-        // Only a search that can fall back on the pieces may ask for more than they do.
-        let pieces = options.frequencies.is_some().then(|| words::rejoin(text, &mut cut));
+        // Without an index to ask, a highlight must also mark what a fallback on the pieces found.
+        let is_strict = options.frequencies.is_some() || options.layout == Layout::Units;
+        let pieces = is_strict.then(|| words::rejoin(text, &mut cut));
 
         let planner = clauses::Planner::new(text, &spellings, &synonyms, options.layout);
         let mut words = planner.words(&cut, &pieces.unwrap_or_default(), open.is_some());
-        let last = last_unit.as_ref().map(|unit| unit.text.to_string());
+        let has_completions = text.grams.last().is_some_and(|gram| gram.kind.is_alphanumeric());
+        let last = last_unit.as_ref().filter(|_| has_completions).map(|it| it.text.to_string());
         if options.layout == Layout::Units {
             return Ok(Self { words, scores: planner.neighbours(&cut), last_unit: last });
         }
@@ -293,10 +297,16 @@ fn keys(clauses: &[Clause]) -> Vec<Vec<(Part, &str)>> {
     clauses.iter().map(|clause| clause.iter().map(Term::key).collect()).collect()
 }
 
-/// A Han character is found in any word as it is, so only letters and digits can be unfinished.
+/// A Han character is found in any word as it is, so only letters and numbers can be unfinished.
+/// A number may stop at its decimal point.
 fn last_unit(text: &Analyzed) -> Option<Term> {
-    let (chars, span) = (text.filtered.text(), text.filtered.units().last()?.span);
-    let gram = text.grams.last().filter(|gram| gram.kind.is_alphanumeric())?;
-    (gram.span.end as usize == chars.len())
-        .then(|| Term::new(Part::Units, &chars[span.range()], span))
+    let (chars, gram) = (text.filtered.text(), text.grams.last()?);
+    let span = text.filtered.units()[text.filtered.units_in(gram.span)].last()?.span;
+    let may_go_on = match (gram.kind, &chars[span.end as usize..]) {
+        (GramKind::Letters | GramKind::Number, []) => true,
+        (GramKind::Number, &[mark]) => mark == u32::from('.'),
+        (GramKind::Han, []) => Numeral::of(chars[span.start as usize]).is_some(),
+        _ => false,
+    };
+    may_go_on.then(|| Term::new(Part::Units, &chars[span.range()], span))
 }

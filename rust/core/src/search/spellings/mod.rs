@@ -50,9 +50,10 @@ impl Spelling {
         Form { text: &self.text, gram, is_word: self.kind == GramKind::Han }
     }
 
-    /// Visits its own term, and its bigrams.
+    /// Visits its own term, and all of it with each neighbour. A bigram of one of its characters
+    /// could be a word that the text does not have: 在義大利 would hold 在意.
     pub fn for_each_term(&self, text: &Analyzed, mut visit: impl FnMut(Span, &[u32])) {
-        let (form, mut term) = (self.form(text), TermBuffer::new());
+        let (form, mut term) = (self.form(text).whole(), TermBuffer::new());
         if form.gram.is_joined {
             visit(text.form(self.grams.start - 1).write_bigram(form, &mut term), &term);
         }

@@ -1,7 +1,7 @@
 //! The `numerals` filter: numbers in plain digits, and the measure words that make them quantities.
 //!
-//! 第二十三条 is 第23条, 两杯 is 2杯, 3,500 is 3500, and 256GB is 256g. A number of one character
-//! is part of too many words to be read everywhere, so 三星 is not 3星.
+//! 第二十三条 is 第23条, 两杯 is 2杯, 3,500 is 3500, 1.5万 is 15000, and 256GB is 256g. A number of
+//! one character is part of too many words to be read everywhere, so 三星 is not 3星.
 
 use std::ops::Range;
 use std::sync::LazyLock;
@@ -11,7 +11,7 @@ use crate::analysis::trie::{Node, Trie};
 use crate::search::grams::{Gap, GramKind, WHOLE};
 use crate::search::terms::Analyzed;
 use crate::text::numerals::{self, Numeral, ORDINAL};
-use crate::text::{from_str, to_string};
+use crate::text::{from_str, to_char, to_string};
 
 /// The words that the bundled model's tagger takes for measures.
 static MEASURE_WORDS: LazyLock<Trie<()>> =
@@ -34,7 +34,10 @@ pub fn find(text: &Analyzed, found: &mut Vec<Spelling>) {
                     found.extend(in_digits(text, grams, &digits));
                 }
             }
-            GramKind::Number => found.extend(plain_digits(text, at)),
+            GramKind::Number => {
+                found.extend(plain_digits(text, at));
+                found.extend(multiplied(text, at));
+            }
             GramKind::Letters if follows_number(text, at) => found.extend(cut_short(text, at)),
             _ => {}
         }
@@ -51,10 +54,59 @@ pub fn quantity_ends(text: &Analyzed, spellings: &[Spelling], at: usize) -> Vec<
         Some(numeral) if numeral.text[0] != WHOLE => (numeral.grams.end, numeral.joins[0]),
         _ => return Vec::new(),
     };
-    let touches = text.grams.get(end).is_some_and(|gram| gram.gap == Gap::None);
-    let measures =
-        measure_ends(text, end).filter(|&it| touches && (is_number || !is_idiom(text, start..it)));
-    is_number.then_some(end).into_iter().chain(measures).collect()
+    let measures = |end| measure_ends(text, end).filter(move |_| touches(text, end));
+    let plain = measures(end).filter(|&it| is_number || !is_idiom(text, start..it));
+    let mut ends = Vec::from_iter(is_number.then_some(end).into_iter().chain(plain));
+    if let Some((end, _)) = magnitudes(text, start).filter(|_| touches(text, start + 1)) {
+        let over = end + usize::from(is_over(text, end));
+        ends.extend([end, over].into_iter().chain(measures(over)));
+        ends.sort_unstable();
+    }
+    ends
+}
+
+/// Whether the gram `at` is the 多 of 3万多人, or its 余.
+fn is_over(text: &Analyzed, at: usize) -> bool {
+    touches(text, at) && matches!(to_char(text.form(at).text[0]), '多' | '余')
+}
+
+fn touches(text: &Analyzed, at: usize) -> bool {
+    text.grams.get(at).is_some_and(|gram| gram.gap == Gap::None)
+}
+
+/// Where the 万 of 5万 or the 千亿 of 2千亿 ends, if the gram `at` is digits, and its zeros.
+/// Digits before a lone 百 are seldom hundreds: 360百科.
+fn magnitudes(text: &Analyzed, at: usize) -> Option<(usize, usize)> {
+    let (mut end, mut last, mut zeros) = (at + 1, 10, 0);
+    while text.grams[at].kind == GramKind::Number
+        && text.is_joined(end)
+        && let Some(Numeral::Magnitude(next)) = Numeral::of(text.form(end).text[0])
+        && next > last
+    {
+        (end, last, zeros) = (end + 1, next, zeros + next.ilog10() as usize);
+    }
+    (zeros > 2).then_some((end, zeros))
+}
+
+/// Digits times their magnitudes, unless those start a word as in 2024万圣节, or the number has
+/// more parts as 1万2千 has.
+fn multiplied(text: &Analyzed, at: usize) -> Option<Spelling> {
+    let (end, zeros) = magnitudes(text, at)?;
+    let is_numeral = |at: usize| {
+        text.grams[at].kind == GramKind::Number || Numeral::of(text.form(at).text[0]).is_some()
+    };
+    let is_rest = touches(text, at)
+        && matches!(Numeral::of(text.form(at - 1).text[0]), Some(Numeral::Magnitude(_)));
+    let is_quantity = is_over(text, end) || measure_ends(text, end).next().is_some();
+    let is_alone =
+        || !(touches(text, end) && is_numeral(end)) && text.is_aligned(text.span_of(at..end))[1];
+    (!is_rest && (is_quantity || is_alone())).then_some(Spelling {
+        grams: at..end,
+        text: numerals::shifted(text.form(at).text, zeros)?,
+        kind: GramKind::Number,
+        stands_alone: true,
+        joins: [true; 2],
+    })
 }
 
 /// The number among some spellings that starts with the gram `at`. Numbers come first, in order.
@@ -96,7 +148,8 @@ pub fn other_spellings(text: &Analyzed, at: usize, canonical: &[u32]) -> Vec<Vec
     let groups = Vec::from_iter(canonical.as_bytes().rchunks(3).rev());
     let is_long = groups.len() > 1 && canonical.bytes().all(|digit| digit.is_ascii_digit());
     let with_commas = is_long.then(|| groups.join(&b',').into_iter().map(u32::from).collect());
-    in_full.chain(with_commas).chain(numerals::spellings(&canonical)).collect()
+    let mixed = numerals::mixed_spelling(&canonical);
+    in_full.chain(with_commas).chain(mixed).chain(numerals::spellings(&canonical)).collect()
 }
 
 fn read(text: &Analyzed, at: usize) -> Option<(Range<usize>, String)> {
