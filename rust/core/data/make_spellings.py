@@ -69,7 +69,7 @@ def variant_pairs(entries, counts):
 
 
 def script_pairs(counts):
-    """Each word that OpenCC simplifies otherwise than its characters fold: 項鍊 is 项链, not 项炼."""
+    """Each word that OpenCC simplifies otherwise than it folds: 項鍊 is 项链, not 项炼."""
     for traditional, words in read_rows("TSPhrases"):
         least = min(counts.get(fold(traditional), 0), MOST_USES)
         yield from ((traditional, word) for word in words if counts.get(word, 0) > least)

@@ -6,7 +6,7 @@ use compact_str::CompactString;
 
 use super::accidents;
 use super::grams::{Form, Gap, Gram, GramKind, TermBuffer, find_grams};
-use super::spellings::{Spelling, identifiers, names};
+use super::spellings::{Spelling, identifiers, names, quantities};
 use crate::analysis::{
     Analyzer, Filtered, Scratch, SynonymMatch, Token, TokenKind, Tokens, UnitKind,
 };
@@ -89,6 +89,9 @@ impl<'a> Analyzed<'a> {
             spelling.for_each_term(self, &mut visit);
         }
         let spellings = self.analyzer.spellings();
+        if spellings.numerals {
+            quantities::for_each_term(self, &mut visit);
+        }
         if spellings.identifiers {
             identifiers::for_each_term(self, true, &mut visit);
         }
@@ -97,12 +100,33 @@ impl<'a> Analyzed<'a> {
         }
         // 100，200 is two numbers, but it folds to the text of one, which may be what is typed.
         if self.filtered.may_join_numbers() {
-            let mut grams = Vec::new();
-            find_grams(self.filtered.text(), self.filtered.units(), spellings, &mut grams);
-            let folded = Analyzed { grams: &grams, ..*self };
-            for at in (0..grams.len()).filter(|&at| self.grams_in(grams[at].span).len() > 1) {
-                folded.for_each_gram_term(at..grams.len().min(at + 2), &mut visit);
+            self.for_each_term_if_written(self.filtered.text(), &mut visit);
+        }
+        // The comma of uv400,480g may just as well end a model number.
+        let has_comma = |at: usize| self.form(at).text.contains(&','.into());
+        let follows_letters = |at| self.touches(at) && self.grams[at - 1].kind == GramKind::Letters;
+        let mut doubtful = (1..self.grams.len())
+            .filter(|&at| self.grams[at].span.len() > 4 && follows_letters(at) && has_comma(at))
+            .peekable();
+        if doubtful.peek().is_some() {
+            let mut parted = self.filtered.text().to_vec();
+            let places = doubtful.flat_map(|at| self.grams[at].span.range());
+            for at in places.filter(|&at| self.filtered.text()[at] == u32::from(',')) {
+                parted[at] = ';'.into();
             }
+            self.for_each_term_if_written(&parted, &mut visit);
+        }
+    }
+
+    /// Visits the terms of the other numbers that the text would have with the marks of `written`.
+    fn for_each_term_if_written(&self, written: &[u32], mut visit: impl FnMut(Span, &[u32])) {
+        let mut grams = Vec::new();
+        find_grams(written, self.filtered.units(), self.analyzer.spellings(), &mut grams);
+        let other = Analyzed { grams: &grams, ..*self };
+        let is_new =
+            |span: Span| !matches!(self.grams[self.grams_in(span)], [it] if it.span == span);
+        for at in (0..grams.len()).filter(|&at| is_new(grams[at].span)) {
+            other.for_each_gram_term(at..grams.len().min(at + 2), &mut visit);
         }
     }
 
@@ -152,6 +176,11 @@ impl<'a> Analyzed<'a> {
     /// Whether there is a gram `at`, and it makes a bigram with the one before.
     pub(super) fn is_joined(&self, at: usize) -> bool {
         self.grams.get(at).is_some_and(|gram| gram.is_joined)
+    }
+
+    /// Whether there is a gram `at`, and nothing stands between it and the one before.
+    pub(super) fn touches(&self, at: usize) -> bool {
+        self.grams.get(at).is_some_and(|gram| gram.gap == Gap::None)
     }
 
     /// The text of some grams, without what stands between them.

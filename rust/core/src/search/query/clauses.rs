@@ -10,7 +10,7 @@ use super::{Clause, Clauses, Layout, Part, Role, Term, Way, Ways, Word};
 use crate::analysis::{Filtered, SynonymMatch};
 use crate::search::grams::{Form, Gap, Gram, GramKind, TermBuffer, find_grams};
 use crate::search::spellings::regional::Usage;
-use crate::search::spellings::{Spelling, identifiers, numerals, regional};
+use crate::search::spellings::{Spelling, identifiers, numerals, quantities, regional};
 use crate::search::terms::{Analyzed, compact_term};
 use crate::text::Span;
 
@@ -20,6 +20,8 @@ pub(super) struct Planner<'a> {
     synonyms: &'a [SynonymMatch],
     /// The letters and digits that a document may write as one.
     joined: Vec<Term>,
+    /// What holds all of a long quantity, in the order of their ends.
+    quantities: Vec<Term>,
     /// For each gram, whether a spelling or a joined term reaches it. Most words need not look through them.
     has_others: Vec<bool>,
     layout: Layout,
@@ -39,7 +41,8 @@ impl<'a> Planner<'a> {
         {
             has_others[grams].fill(true);
         }
-        Self { text, spellings, synonyms, joined, has_others, layout }
+        let quantities = quantity_terms(text);
+        Self { text, spellings, synonyms, joined, quantities, has_others, layout }
     }
 
     /// `pieces` are those of each rejoined word. If the text `is_open`, its last word may go on.
@@ -103,6 +106,12 @@ impl<'a> Planner<'a> {
             |grams: &Range<usize>| grams.start < word.grams.end && word.grams.start < grams.end;
         let spellings = spellings.iter().filter(|it| overlaps(&it.grams));
         spellings.clone().for_each(|spelling| add(self.respelt(word, spelling)));
+        if word.kind == Kind::Quantity {
+            let earlier = self.quantities.partition_point(|term| term.span.end < span.end);
+            if let Some(whole) = self.quantities.get(earlier).filter(|it| it.span.end == span.end) {
+                ways.iter_mut().for_each(|way| way.clauses.insert(0, smallvec![whole.clone()]));
+            }
+        }
         let mut ways = translated(ways, text.filtered, self.layout);
 
         for spelling in spellings {
@@ -268,6 +277,17 @@ pub(super) fn joined_terms(text: &Analyzed) -> Vec<Term> {
     terms
 }
 
+/// The terms of a text's long quantities. Of those that end together, the longest comes first.
+pub(super) fn quantity_terms(text: &Analyzed) -> Vec<Term> {
+    let mut terms = Vec::new();
+    if text.analyzer.spellings().numerals {
+        quantities::for_each_term(text, |span, term| {
+            terms.push(Term::new(Part::Words, term, span))
+        });
+    }
+    terms
+}
+
 /// The ways of some grams that stand together. Bigrams are enough, but for marks that they leave
 /// out and for three characters, whose two bigrams often stand apart: 最大 and 极大值.
 fn exactly(text: &Filtered, grams: &[Gram], span: Span, layout: Layout) -> Ways {
@@ -279,9 +299,9 @@ fn exactly(text: &Filtered, grams: &[Gram], span: Span, layout: Layout) -> Ways 
         || grams.last().is_none_or(|last| last.span.end < span.end)
         || grams[1..].iter().any(|gram| !gram.is_joined || gram.gap == Gap::Point);
     let is_long_phrase = layout != Layout::Terms
-        && matches!(grams, [first, rest @ ..] if first.kind != GramKind::Letters
-            && rest.len() > 1
-            && rest.iter().all(|it| it.kind == GramKind::Han && it.gap == Gap::None));
+        && grams.len() > 2
+        && grams.iter().all(|it| it.kind != GramKind::Letters)
+        && grams[1..].iter().all(|it| it.gap == Gap::None);
     if is_trigram || has_marks || is_long_phrase {
         clauses.push(smallvec![phrase(text, span)]);
     }

@@ -4,7 +4,7 @@
 
 use foldhash::HashMap;
 
-use super::clauses::{joined_terms, own};
+use super::clauses::{joined_terms, own, quantity_terms};
 use super::words::QueryWord;
 use super::{Frequencies, Part, Term};
 use crate::Span;
@@ -69,6 +69,7 @@ impl<'a> Scores<'a> {
                 self.add(Term::new(Part::Words, term, span), MINOR)
             });
         }
+        quantity_terms(text).into_iter().for_each(|term| self.add(term, TERM));
         joined_terms(text).into_iter().for_each(|term| self.add(term, MINOR));
         let (chars, units) = (text.filtered.text(), text.filtered.units());
         let units = words.iter().flat_map(|word| &units[text.filtered.units_in(word.span)]);

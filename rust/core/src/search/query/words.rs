@@ -8,7 +8,7 @@ use smallvec::SmallVec;
 use crate::Span;
 use crate::analysis::Token;
 use crate::search::grams::{Gap, GramKind};
-use crate::search::spellings::{Spelling, numerals};
+use crate::search::spellings::{Spelling, quantities};
 use crate::search::terms::Analyzed;
 use crate::text::symbol;
 
@@ -156,23 +156,26 @@ pub(super) fn cut<'a>(
 }
 
 /// Makes one word of what was typed alone, if that is two characters or a known word, and the cut
-/// leaves a lone character of it. That character would find much else. Gives the pieces of each.
+/// leaves a lone character of it or drops a stop word. Either would find much else, as the 申请人
+/// of 被申请人 does. Gives the pieces of each.
 pub(super) fn rejoin<'a>(
     text: &Analyzed,
     words: &mut Vec<QueryWord<'a>>,
 ) -> Vec<Vec<QueryWord<'a>>> {
-    let touches = |at: usize| text.grams.get(at).is_some_and(|gram| gram.gap == Gap::None);
     let (cut, mut pieces) = (std::mem::take(words), Vec::new());
-    for run in cut.chunk_by(|one, next| one.grams.end == next.grams.start && touches(one.grams.end))
-    {
-        let mut whole = QueryWord { kind: Kind::Rejoined, ..run[0].clone() };
-        run[1..].iter().for_each(|word| whole.absorb(word.clone()));
-        if run.len() > 1
-            && !(touches(whole.grams.start) || touches(whole.grams.end))
+    let touches = |&at: &usize| text.touches(at);
+    for run in cut.chunk_by(|one, next| (one.grams.end..=next.grams.start).all(|at| touches(&at))) {
+        let (first, end) = (run[0].grams.start, run[run.len() - 1].grams.end);
+        let before = (0..=first).rev().take_while(touches).count();
+        let grams = first - before..end + (end..).take_while(touches).count();
+        let mut whole = QueryWord { kind: Kind::Rejoined, ..QueryWord::new(text, grams) };
+        run.iter().for_each(|word| whole.absorb(word.clone()));
+        let is_cut = run.len() > 1 && run.iter().any(|word| word.grams.len() == 1);
+        let kept: usize = run.iter().map(|word| word.grams.len()).sum();
+        let is_bigram = is_cut && whole.span.len() == 2 && text.is_joined(end - 1);
+        if (is_cut || kept < whole.grams.len())
             && run.iter().all(|word| word.kind == Kind::Plain)
-            && run.iter().any(|word| word.grams.len() == 1)
-            && whole.is_han(text)
-            && (whole.grams.len() == 2 || whole.is_known(text))
+            && (is_bigram || whole.is_han(text) && whole.is_known(text))
         {
             words.push(whole);
             pieces.push(run.to_vec());
@@ -226,7 +229,7 @@ fn with_quantities<'a>(
             last.absorb(word);
             continue;
         }
-        let possible = numerals::quantity_ends(text, spellings, word.grams.start).into_iter();
+        let possible = quantities::quantity_ends(text, spellings, word.grams.start).into_iter();
         let mut possible = possible.filter(|&end| end >= word.grams.end);
         if let Some(end) = possible.rfind(|end| ends.binary_search(end).is_ok()) {
             word.absorb(QueryWord::new(text, end - 1..end));
@@ -242,15 +245,14 @@ fn with_quantities<'a>(
 fn keep_stop_words(text: &Analyzed, words: &mut Vec<QueryWord>) {
     let mut is_taken = vec![false; text.grams.len()];
     words.iter().for_each(|word| is_taken[word.grams.clone()].fill(true));
-    let touches = |at: usize| text.grams.get(at).is_some_and(|gram| gram.gap == Gap::None);
     for word in words.iter_mut().filter(|word| word.grams.len() == 1) {
         let at = word.grams.start;
         for (joint, other) in [(at + 1, at + 1), (at, at.wrapping_sub(1))] {
-            if !touches(joint) || is_taken[other] {
+            if !text.touches(joint) || is_taken[other] {
                 continue;
             }
             let pair = QueryWord::new(text, joint - 1..joint + 1);
-            let is_alone = !touches(joint - 1) && !touches(joint + 1);
+            let is_alone = !text.touches(joint - 1) && !text.touches(joint + 1);
             if pair.is_han(text) && (is_alone || pair.is_known(text)) {
                 let tokens = std::mem::take(&mut word.tokens);
                 *word = QueryWord { kind: Kind::WithStopWord(at), tokens, ..pair };
@@ -262,8 +264,8 @@ fn keep_stop_words(text: &Analyzed, words: &mut Vec<QueryWord>) {
     let is_noun = |&at: &usize| {
         !is_taken[at]
             && ALSO_NOUNS.contains(&text.form(at).text[0])
-            && touches(at)
-            && !touches(at + 1)
+            && text.touches(at)
+            && !text.touches(at + 1)
     };
     let count = words.len();
     words.extend((0..text.grams.len()).filter(is_noun).map(|at| QueryWord::new(text, at..at + 1)));

@@ -6,6 +6,7 @@
 pub(super) mod identifiers;
 pub(super) mod names;
 pub(super) mod numerals;
+pub(super) mod quantities;
 pub(super) mod regional;
 
 use std::ops::Range;

@@ -1,24 +1,16 @@
-//! The `numerals` filter: numbers in plain digits, and the measure words that make them quantities.
+//! The `numerals` filter: numbers in plain digits.
 //!
 //! 第二十三条 is 第23条, 两杯 is 2杯, 3,500 is 3500, 1.5万 is 15000, and 256GB is 256g. A number of
 //! one character is part of too many words to be read everywhere, so 三星 is not 3星.
 
 use std::ops::Range;
-use std::sync::LazyLock;
 
 use super::Spelling;
-use crate::analysis::trie::{Node, Trie};
-use crate::search::grams::{Gap, GramKind, WHOLE};
+use super::quantities::{is_idiom, is_ordinal, is_over, measure_ends};
+use crate::search::grams::{GramKind, WHOLE};
 use crate::search::terms::Analyzed;
-use crate::text::numerals::{self, Numeral, ORDINAL};
-use crate::text::{from_str, to_char, to_string};
-
-/// The words that the bundled model's tagger takes for measures.
-static MEASURE_WORDS: LazyLock<Trie<()>> =
-    LazyLock::new(|| Trie::of_words(include_str!("../../../data/measure_words.txt")));
-/// The words that only look like a quantity, such as 一起 and 十分.
-static IDIOMS: LazyLock<Trie<()>> =
-    LazyLock::new(|| Trie::of_words(include_str!("../../../data/idioms.txt")));
+use crate::text::numerals::{self, Numeral};
+use crate::text::{from_str, to_string};
 
 /// The units of measure that people type without their last letter.
 const CUT_SHORT: [&str; 5] = ["kb", "mb", "gb", "tb", "mah"];
@@ -45,38 +37,9 @@ pub fn find(text: &Analyzed, found: &mut Vec<Spelling>) {
     }
 }
 
-/// Where a quantity or an ordinal that starts with the gram `at` may end, the shortest first.
-/// Any text that holds it has the terms of its number, whatever stands around it.
-pub fn quantity_ends(text: &Analyzed, spellings: &[Spelling], at: usize) -> Vec<usize> {
-    let start = at + usize::from(is_ordinal(text, at + 1));
-    let (end, is_number) = match starting_at(spellings, start) {
-        _ if text.grams[start].kind == GramKind::Number => (start + 1, start > at),
-        Some(numeral) if numeral.text[0] != WHOLE => (numeral.grams.end, numeral.joins[0]),
-        _ => return Vec::new(),
-    };
-    let measures = |end| measure_ends(text, end).filter(move |_| touches(text, end));
-    let plain = measures(end).filter(|&it| is_number || !is_idiom(text, start..it));
-    let mut ends = Vec::from_iter(is_number.then_some(end).into_iter().chain(plain));
-    if let Some((end, _)) = magnitudes(text, start).filter(|_| touches(text, start + 1)) {
-        let over = end + usize::from(is_over(text, end));
-        ends.extend([end, over].into_iter().chain(measures(over)));
-        ends.sort_unstable();
-    }
-    ends
-}
-
-/// Whether the gram `at` is the 多 of 3万多人, or its 余.
-fn is_over(text: &Analyzed, at: usize) -> bool {
-    touches(text, at) && matches!(to_char(text.form(at).text[0]), '多' | '余')
-}
-
-fn touches(text: &Analyzed, at: usize) -> bool {
-    text.grams.get(at).is_some_and(|gram| gram.gap == Gap::None)
-}
-
 /// Where the 万 of 5万 or the 千亿 of 2千亿 ends, if the gram `at` is digits, and its zeros.
 /// Digits before a lone 百 are seldom hundreds: 360百科.
-fn magnitudes(text: &Analyzed, at: usize) -> Option<(usize, usize)> {
+pub(super) fn magnitudes(text: &Analyzed, at: usize) -> Option<(usize, usize)> {
     let (mut end, mut last, mut zeros) = (at + 1, 10, 0);
     while text.grams[at].kind == GramKind::Number
         && text.is_joined(end)
@@ -95,11 +58,11 @@ fn multiplied(text: &Analyzed, at: usize) -> Option<Spelling> {
     let is_numeral = |at: usize| {
         text.grams[at].kind == GramKind::Number || Numeral::of(text.form(at).text[0]).is_some()
     };
-    let is_rest = touches(text, at)
+    let is_rest = text.touches(at)
         && matches!(Numeral::of(text.form(at - 1).text[0]), Some(Numeral::Magnitude(_)));
     let is_quantity = is_over(text, end) || measure_ends(text, end).next().is_some();
     let is_alone =
-        || !(touches(text, end) && is_numeral(end)) && text.is_aligned(text.span_of(at..end))[1];
+        || !(text.touches(end) && is_numeral(end)) && text.is_aligned(text.span_of(at..end))[1];
     (!is_rest && (is_quantity || is_alone())).then_some(Spelling {
         grams: at..end,
         text: numerals::shifted(text.form(at).text, zeros)?,
@@ -107,31 +70,6 @@ fn multiplied(text: &Analyzed, at: usize) -> Option<Spelling> {
         stands_alone: true,
         joins: [true; 2],
     })
-}
-
-/// The number among some spellings that starts with the gram `at`. Numbers come first, in order.
-fn starting_at(spellings: &[Spelling], at: usize) -> Option<&Spelling> {
-    let earlier = spellings.partition_point(|it| it.kind != GramKind::Han && it.grams.start < at);
-    spellings.get(earlier).filter(|it| it.kind == GramKind::Number && it.grams.start == at)
-}
-
-fn is_idiom(text: &Analyzed, grams: Range<usize>) -> bool {
-    IDIOMS.get(&text.joined(grams)).is_some()
-}
-
-/// The ends of the measure words that follow a number which ends `at`, the shortest first.
-fn measure_ends<'a>(text: &'a Analyzed, at: usize) -> impl Iterator<Item = usize> + 'a {
-    let mut node = Node::ROOT;
-    let nodes = (at..).take_while(|&at| text.is_joined(at)).map_while(move |at| {
-        node = MEASURE_WORDS.walk(node, text.form(at).text)?;
-        Some((at + 1, node))
-    });
-    nodes.filter_map(|(end, node)| MEASURE_WORDS.value(node).map(|()| end))
-}
-
-/// Whether 第 stands before the gram `at`.
-fn is_ordinal(text: &Analyzed, at: usize) -> bool {
-    text.is_joined(at) && text.form(at - 1).text == [ORDINAL]
 }
 
 /// What stands for a numeral that is only the end of a word, as in 统一天下. Such a text holds 一天
@@ -150,6 +88,17 @@ pub fn other_spellings(text: &Analyzed, at: usize, canonical: &[u32]) -> Vec<Vec
     let with_commas = is_long.then(|| groups.join(&b',').into_iter().map(u32::from).collect());
     let mixed = numerals::mixed_spelling(&canonical);
     in_full.chain(with_commas).chain(mixed).chain(numerals::spellings(&canonical)).collect()
+}
+
+/// Where the number that starts with the gram `at` ends, and its plain digits.
+pub(super) fn number_at(text: &Analyzed, at: usize) -> Option<(usize, Vec<u32>)> {
+    let form = text.form(at);
+    if form.gram.kind == GramKind::Number {
+        let spelling = multiplied(text, at).or_else(|| plain_digits(text, at));
+        return Some(spelling.map_or((at + 1, form.text.into()), |it| (it.grams.end, it.text)));
+    }
+    Numeral::of(form.text[0])?;
+    read(text, at).map(|(grams, digits)| (grams.end, from_str(&digits)))
 }
 
 fn read(text: &Analyzed, at: usize) -> Option<(Range<usize>, String)> {
