@@ -10,10 +10,10 @@ use crate::search::terms::Analyzed;
 use crate::text::numerals::ORDINAL;
 use crate::text::{Span, to_char};
 
-/// The words that the bundled model's tagger takes for measures, and the spans of time with 个.
+/// The words that the bundled model's tagger takes for measures, and the units that take 个.
 static MEASURE_WORDS: LazyLock<Trie<()>> = LazyLock::new(|| {
     let tagged = include_str!("../../../data/measure_words.txt");
-    Trie::of_words(&format!("{tagged} 个世纪 个季度 个月 个星期 个工作日 个小时 个钟头"))
+    Trie::of_words(&format!("{tagged} 个世纪 个季度 个月 个星期 个工作日 个小时 个钟头 个百分点"))
 });
 /// The words that only look like a quantity, such as 一起 and 十分.
 static IDIOMS: LazyLock<Trie<()>> =
