@@ -6,7 +6,7 @@ use compact_str::CompactString;
 
 use super::accidents;
 use super::grams::{Form, Gap, Gram, GramKind, TermBuffer, find_grams};
-use super::spellings::{Spelling, identifiers, names, quantities};
+use super::spellings::{Spelling, commas, identifiers, names, quantities};
 use crate::analysis::{
     Analyzer, Filtered, Scratch, SynonymMatch, Token, TokenKind, Tokens, UnitKind,
 };
@@ -98,36 +98,12 @@ impl<'a> Analyzed<'a> {
         if spellings.names && self.filtered.text().contains(&'·'.into()) {
             names::for_each_term(self, &mut visit);
         }
-        // 100，200 is two numbers, but it folds to the text of one, which may be what is typed.
-        if self.filtered.may_join_numbers() {
-            self.for_each_term_if_written(self.filtered.text(), &mut visit);
-        }
-        // The comma of uv400,480g may just as well end a model number.
-        let has_comma = |at: usize| self.form(at).text.contains(&','.into());
-        let follows_letters = |at| self.touches(at) && self.grams[at - 1].kind == GramKind::Letters;
-        let mut doubtful = (1..self.grams.len())
-            .filter(|&at| self.grams[at].span.len() > 4 && follows_letters(at) && has_comma(at))
-            .peekable();
-        if doubtful.peek().is_some() {
-            let mut parted = self.filtered.text().to_vec();
-            let places = doubtful.flat_map(|at| self.grams[at].span.range());
-            for at in places.filter(|&at| self.filtered.text()[at] == u32::from(',')) {
-                parted[at] = ';'.into();
-            }
-            self.for_each_term_if_written(&parted, &mut visit);
-        }
+        commas::for_each_term(self, visit);
     }
 
-    /// Visits the terms of the other numbers that the text would have with the marks of `written`.
-    fn for_each_term_if_written(&self, written: &[u32], mut visit: impl FnMut(Span, &[u32])) {
-        let mut grams = Vec::new();
-        find_grams(written, self.filtered.units(), self.analyzer.spellings(), &mut grams);
-        let other = Analyzed { grams: &grams, ..*self };
-        let is_new =
-            |span: Span| !matches!(self.grams[self.grams_in(span)], [it] if it.span == span);
-        for at in (0..grams.len()).filter(|&at| is_new(grams[at].span)) {
-            other.for_each_gram_term(at..grams.len().min(at + 2), &mut visit);
-        }
+    /// The same text with other grams, among which `grams_in` cannot search.
+    pub(super) fn with_grams(&self, grams: &'a [Gram]) -> Self {
+        Self { grams, ..*self }
     }
 
     /// Visits the words that are terms.

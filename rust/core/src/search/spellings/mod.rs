@@ -3,6 +3,7 @@
 //! Documents and queries both get that spelling's terms beside the written ones. The spelling as
 //! typed thus shares more terms with the query, and ranks first.
 
+pub(super) mod commas;
 pub(super) mod identifiers;
 pub(super) mod names;
 pub(super) mod numerals;
