@@ -94,6 +94,7 @@ class Chunks:
     def add(self, documents: list[dict[str, Any]]) -> None:
         """Add or replace all the documents or none, and commit."""
         if self._scope == NO_CONDITION:
+            # Nothing is read first, so the writer can wait for the documents to choose its threads.
             self._index.commit()
             with self._index:
                 return self._index.add(documents)
